@@ -1,0 +1,37 @@
+//! Typed, read-only views of PostgreSQL's raw parse tree.
+//!
+//! Each view is a pointer into a [`Tree`](crate::Tree), named after PostgreSQL's node, with a method for each
+//! field. `parsenodes.h` in PostgreSQL's source explains them. Locations are byte offsets into the parsed text.
+//!
+//! ```
+//! use pg_parameterize::ast::Node;
+//!
+//! let tree = pg_parameterize::parse("SELECT * FROM users JOIN orders USING (id)")?;
+//! let tables = tree.walk().filter_map(|node| match node {
+//!     Node::RangeVar(table) => table.relname(),
+//!     _ => None,
+//! });
+//! assert_eq!(Vec::from_iter(tables), ["users", "orders"]);
+//! # Ok::<(), pg_parameterize::Error>(())
+//! ```
+
+pub(crate) mod build;
+mod compare;
+mod constant;
+pub(crate) mod edit;
+mod enums;
+mod list;
+mod print;
+pub(crate) mod raw;
+mod rename;
+pub(crate) mod schema;
+pub(crate) mod scope;
+pub(crate) mod tree;
+mod views;
+mod walk;
+
+pub use constant::{AConst, Constant};
+pub use enums::*;
+pub use list::{Items, List};
+pub use views::*;
+pub use walk::Walk;

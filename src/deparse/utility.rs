@@ -1,0 +1,161 @@
+//! Utility statements, through libpg_query's deparser.
+//!
+//! That deparser leaves some names unquoted and miswrites some types and expressions. So it is given a copy of the
+//! tree with harmless stand-ins for such parts, which are then replaced by our own spelling. Its output counts only
+//! if it parses back to the same tree; if not, more of the tree is hidden from it.
+
+use super::writer::{Writer, is_keyword_anywhere, is_plain};
+use crate::ast::build::{Builder, Mapper, Slot};
+use crate::ast::edit::takes_any_expression;
+use crate::ast::raw::{Raw, Value};
+use crate::ast::{Node, VariableSetKind};
+use crate::ffi::{Arena, sys};
+use crate::lex::{Lexeme, Tokens, is_operator_byte};
+use crate::{Dialect, Error, ErrorKind, Limits, Tree};
+
+const STAND_IN: &str = "zq7_stand_in_";
+
+/// What to hide. Each level includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Hide {
+    Queries,
+    OddNames,
+    TypesAndExpressions,
+    /// This comes last, since the deparser also expects keywords in some fields.
+    Keywords,
+}
+
+enum Hidden<'a> {
+    Query(String),
+    Sql(String),
+    /// A name or a string, depending on how the deparser writes it.
+    Text(&'a str),
+}
+
+pub(super) fn deparse(statement: Node<'_>, limits: Limits) -> Result<String, Error> {
+    let limits = limits.max_bytes(usize::MAX);
+    for hide in [Hide::Queries, Hide::OddNames, Hide::TypesAndExpressions, Hide::Keywords] {
+        let checked = attempt(statement, hide).and_then(|sql| {
+            let tree = Tree::parse(&sql, Dialect::default(), limits)?;
+            Ok((tree.statements().len() == 1 && tree.statements().all(|again| again.is_same_as(statement)))
+                .then_some(sql))
+        });
+        match checked {
+            Ok(Some(sql)) => return Ok(sql),
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => return Err(error),
+            _ => {}
+        }
+    }
+    Err(Error::new(ErrorKind::Deparse, format!("this {} cannot be written as SQL", statement.type_name())))
+}
+
+fn attempt(statement: Node<'_>, hide: Hide) -> Result<String, Error> {
+    let arena = Arena::new()?;
+    let builder = Builder::new(&arena);
+    let mut hider = Hider { builder, hide, hidden: Vec::new() };
+    let Some(raw) = statement.raw() else { return Ok(String::new()) };
+    let copy = builder.map(raw, &mut hider)?;
+    let sql = builder.deparse_in_c(hider.hide_text(copy)?)?;
+    reveal(&sql, &hider.hidden)
+}
+
+struct Hider<'a> {
+    builder: Builder<'a>,
+    hide: Hide,
+    hidden: Vec<Hidden<'a>>,
+}
+
+impl<'a> Hider<'a> {
+    fn stand_in(&mut self, hidden: Hidden<'a>) -> String {
+        self.hidden.push(hidden);
+        format!("{STAND_IN}{}", self.hidden.len() - 1)
+    }
+
+    /// A node whose `field` is a list of one stand-in name.
+    fn named(&mut self, tag: sys::NodeTag, field: &str, hidden: Hidden<'a>) -> Result<Raw<'a>, Error> {
+        let name = self.builder.string(&self.stand_in(hidden))?;
+        self.builder.node(tag, &[(field, Value::Child(self.builder.list(&[Some(name)])?))])
+    }
+
+    fn hide_text(&mut self, mut raw: Raw<'a>) -> Result<Raw<'a>, Error> {
+        // The grammar's own names for the forms of SET TRANSACTION.
+        if matches!(raw.node(), Node::VariableSetStmt(set) if set.kind() == VariableSetKind::SetMulti) {
+            return Ok(raw);
+        }
+        for (field, value) in raw.fields() {
+            let Value::Text(Some(text)) = value else { continue };
+            let is_operator = !text.is_empty() && text.bytes().all(is_operator_byte);
+            let is_hidden = match is_plain(text) {
+                true => self.hide >= Hide::Keywords && is_keyword_anywhere(text) && !is_expected_keyword(field.name),
+                false => self.hide >= Hide::OddNames && !is_operator && raw.tag() != sys::T_Float,
+            };
+            if is_hidden {
+                let stand_in = self.stand_in(Hidden::Text(text));
+                raw = self.builder.with(raw, &[(field.name, Value::Text(Some(&stand_in)))])?;
+            }
+        }
+        Ok(raw)
+    }
+}
+
+fn is_expected_keyword(field: &str) -> bool {
+    matches!(field, "defname" | "priv_name" | "cmd_name")
+}
+
+impl<'a> Mapper<'a> for Hider<'a> {
+    fn enter(&mut self, raw: Raw<'a>, slot: Slot<'a>) -> Result<Option<Raw<'a>>, Error> {
+        let (node, mut writer) = (raw.node(), Writer::new());
+        // The deparser wants certain nodes in these, such as a constant or a call.
+        let is_free =
+            || takes_any_expression(slot) && !matches!(slot.parent.node(), Node::VariableSetStmt(_) | Node::DefElem(_));
+        match node {
+            _ if node.is_query() => {
+                writer.query(node);
+                let column = self.named(sys::T_ColumnRef, "fields", Hidden::Query(writer.finish()?))?;
+                let target = self.builder.node(sys::T_ResTarget, &[("val", Value::Child(Some(column)))])?;
+                let targets = Value::Child(self.builder.list(&[Some(target)])?);
+                self.builder.node(sys::T_SelectStmt, &[("targetList", targets)]).map(Some)
+            }
+            _ if self.hide < Hide::TypesAndExpressions => {
+                // An operator's name may be its keywords, as for BETWEEN.
+                Ok((self.hide == Hide::OddNames && slot.names() == ("A_Expr", "name")).then_some(raw))
+            }
+            Node::TypeName(name) => {
+                writer.type_name(Some(name));
+                self.named(sys::T_TypeName, "names", Hidden::Sql(writer.finish()?)).map(Some)
+            }
+            Node::AConst(_) => Ok(None),
+            _ if node.is_expression() && is_free() => {
+                writer.restricted(node);
+                self.named(sys::T_ColumnRef, "fields", Hidden::Sql(writer.finish()?)).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn leave(&mut self, _: Raw<'a>, new: Raw<'a>, _: Slot<'a>) -> Result<Raw<'a>, Error> {
+        self.hide_text(new)
+    }
+}
+
+/// Replaces each token that holds a stand-in.
+fn reveal(sql: &str, hidden: &[Hidden<'_>]) -> Result<String, Error> {
+    let (mut writer, mut copied) = (Writer::new(), 0);
+    for token in Tokens::new(sql.as_bytes(), Dialect::default()) {
+        let word = sql[token.span()].trim_matches(['\'', '"', '$']);
+        let number = word.split_at_checked(STAND_IN.len()).filter(|(start, _)| start.eq_ignore_ascii_case(STAND_IN));
+        let Some(part) = number.and_then(|(_, number)| hidden.get(number.parse::<usize>().ok()?)) else { continue };
+        let before = &sql[copied..token.start];
+        match part {
+            Hidden::Query(query) => writer.push(before.strip_suffix("SELECT ").unwrap_or(before)).push(query),
+            Hidden::Sql(text) => writer.push(before).push(text),
+            Hidden::Text(text) if matches!(token.kind, Lexeme::Literal(_)) || !(1..64).contains(&text.len()) => {
+                writer.push(before).string(text)
+            }
+            Hidden::Text(name) => writer.push(before).quoted_name(name),
+        };
+        copied = token.end;
+    }
+    writer.push(&sql[copied..]);
+    writer.finish()
+}

@@ -1,0 +1,55 @@
+//! Turns literal PostgreSQL statements into prepared statements and bind values, without changing what they do.
+//!
+//! ```
+//! let statement = pg_parameterize::parameterize("SELECT name FROM users WHERE id = 42")?;
+//! assert_eq!(statement.sql(), "SELECT name FROM users WHERE id = $1");
+//! for param in statement.params() {
+//!     assert_eq!((param.type_oid(), param.value()), (23, "42"));
+//! }
+//! # Ok::<(), pg_parameterize::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Rewrite one statement | [`parameterize`] |
+//! | Rewrite a stream of them, without parsing repeats | [`Rewriter`] |
+//! | Run simple queries as prepared statements in a proxy | [`Relay`] |
+//! | Route a statement | [`Parameterized::summary`], [`Tree::summary`] |
+//! | Log or count statements | [`normalize`], [`redact`], [`fingerprint`] |
+//! | Inspect or edit SQL | [`parse`], [`Tree`], [`ast`], [`scan`], [`split`] |
+//! | Change the dialect or limits | [`Parser`] |
+//!
+//! The feature `postgres-types` makes a [`Param`] a `ToSql`.
+
+pub mod ast;
+mod deparse;
+mod dialect;
+mod error;
+mod ffi;
+mod lex;
+mod limits;
+mod param;
+mod parser;
+mod relay;
+mod shape;
+mod stack;
+mod summary;
+mod text;
+#[cfg(any())]
+#[doc(hidden)]
+pub mod twins;
+
+pub use ast::edit::Expr;
+pub use ast::tree::Tree;
+pub use dialect::Dialect;
+pub use error::{Error, ErrorKind};
+pub use limits::Limits;
+pub use param::{InlineLiteral, Param, Parameterized, Params, Reason};
+pub use parser::{Parser, fingerprint, normalize, parameterize, parse, redact, scan, split};
+pub use relay::{Relay, RelayConfig, RelayGroup, RelayStats};
+pub use shape::{Literals, Rewriter, RewriterConfig, RewriterStats, Scratch};
+pub use summary::{ColumnUse, Name, ParamColumn, StatementKind, Summary};
+pub use text::fingerprint::Fingerprint;
+pub use text::normalize::NormalizeOptions;
+pub use text::scan::{Token, TokenKind};
+pub use text::split::Split;

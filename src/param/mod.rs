@@ -1,0 +1,21 @@
+//! From a parse tree to `$n` text and values: `walker` applies `rules` to each literal, `site` finds its bytes, and
+//! `template` splices the result.
+
+mod functions;
+mod parameterized;
+mod params;
+mod positions;
+mod reason;
+mod rules;
+pub(crate) mod site;
+pub(crate) mod template;
+#[cfg(feature = "postgres-types")]
+mod to_sql;
+pub(crate) mod walker;
+
+pub(crate) use parameterized::unsupported;
+pub use parameterized::{InlineLiteral, Parameterized};
+pub(crate) use params::Expected;
+pub use params::{Param, Params};
+pub(crate) use positions::PositionMap;
+pub use reason::Reason;

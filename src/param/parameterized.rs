@@ -1,0 +1,227 @@
+//! The result of a rewrite.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::positions::{PositionMap, shift};
+use super::template::{Fillings, Template};
+use super::{Params, Reason, walker};
+use crate::lex::{Lexeme, Tokens};
+use crate::{Dialect, Error, Limits, Summary, Tree};
+
+/// A statement as `$n` text and bind values. It holds no lock, and its `Debug` form shows no SQL or values.
+#[derive(Clone)]
+pub struct Parameterized<'a> {
+    original: &'a str,
+    dialect: Dialect,
+    parts: Parts<'a>,
+}
+
+#[derive(Clone)]
+enum Parts<'a> {
+    Borrowed(&'a Template, &'a Fillings),
+    Shared(Arc<Template>, &'a Fillings),
+    Owned(Arc<(Template, Fillings)>),
+}
+
+impl<'a> Parameterized<'a> {
+    pub(crate) fn parse(sql: &'a str, dialect: Dialect, limits: Limits) -> Result<Parameterized<'a>, Error> {
+        let template = match unsupported(dialect) {
+            Some(reason) => Template::skipping(reason),
+            None => {
+                let analysis = walker::analyze(&Tree::parse(sql, dialect, limits)?, sql, dialect);
+                Template::build(sql, dialect, &analysis, &[])
+            }
+        };
+        let mut fillings = Fillings::default();
+        template.fill_from_exemplar(sql, dialect, &mut fillings);
+        Ok(Parameterized { original: sql, dialect, parts: Parts::Owned(Arc::new((template, fillings))) })
+    }
+
+    #[inline]
+    pub(crate) fn borrowing(sql: &'a str, dialect: Dialect, template: &'a Template, fillings: &'a Fillings) -> Self {
+        Parameterized { original: sql, dialect, parts: Parts::Borrowed(template, fillings) }
+    }
+
+    pub(crate) fn sharing(sql: &'a str, dialect: Dialect, template: Arc<Template>, fillings: &'a Fillings) -> Self {
+        Parameterized { original: sql, dialect, parts: Parts::Shared(template, fillings) }
+    }
+
+    #[inline]
+    fn parts(&self) -> (&Template, &Fillings) {
+        match &self.parts {
+            Parts::Borrowed(template, fillings) => (template, fillings),
+            Parts::Shared(template, fillings) => (template, fillings),
+            Parts::Owned(both) => (&both.0, &both.1),
+        }
+    }
+
+    /// The text to prepare. It is the input itself if nothing changed.
+    #[inline]
+    pub fn sql(&self) -> &str {
+        let (template, _) = self.parts();
+        if template.edits.is_empty() { self.original } else { &template.sql }
+    }
+
+    /// The input.
+    #[inline]
+    pub fn original(&self) -> &'a str {
+        self.original
+    }
+
+    /// The values of `$1`, `$2` and so on.
+    #[inline]
+    pub fn params(&self) -> Params<'_> {
+        let (template, fillings) = self.parts();
+        Params::new(self.original, template, fillings)
+    }
+
+    /// If there is a reason, send the original as it is and do not prepare it.
+    #[inline]
+    pub fn skipped(&self) -> Option<Reason> {
+        self.parts().0.skipped
+    }
+
+    /// The literals that are still in the text, in order, and why. A skipped statement lists none.
+    ///
+    /// ```
+    /// use pg_parameterize::{Reason, parameterize};
+    ///
+    /// let statement = parameterize("SELECT a, b FROM t WHERE a > 5 ORDER BY 2")?;
+    /// let ordinal = statement.inline_literals().next().unwrap();
+    /// assert_eq!((ordinal.span(), ordinal.reason()), (40..41, Reason::Ordinal));
+    /// # Ok::<(), pg_parameterize::Error>(())
+    /// ```
+    pub fn inline_literals(&self) -> impl Iterator<Item = InlineLiteral> {
+        let (template, fillings) = self.parts();
+        let text = if self.skipped().is_some() { "" } else { self.original };
+        let mut kept =
+            template.kept.iter().map(move |&(at, reason)| (shift(template, fillings, at), reason)).peekable();
+        Tokens::new(text.as_bytes(), self.dialect).filter_map(move |token| {
+            let start = token.start as u32;
+            let is_lifted = || fillings.holes.binary_search_by_key(&start, |filling| filling.start).is_ok();
+            let reason = match kept.next_if(|&(at, _)| at == start) {
+                Some((_, reason)) => reason,
+                // The grammar keeps some literals outside any expression.
+                None if matches!(token.kind, Lexeme::Literal(_)) && !is_lifted() => Reason::Syntax,
+                None => return None,
+            };
+            Some(InlineLiteral { span: token.span(), reason })
+        })
+    }
+
+    /// Whether binding is still exact, given the types in the server's ParameterDescription. If not, send the
+    /// original. The answer holds for every statement with the same [`sql`](Self::sql) and declared types.
+    ///
+    /// It is not exact if the server took a string for an `interval`, whose column may have fields, or for a type
+    /// that is not built in, which may be a domain.
+    ///
+    /// ```
+    /// let statement = pg_parameterize::parameterize("UPDATE t SET x = '3'")?;
+    /// assert!(statement.is_exact_with(&[25])); // text
+    /// assert!(!statement.is_exact_with(&[1186])); // interval
+    /// # Ok::<(), pg_parameterize::Error>(())
+    /// ```
+    pub fn is_exact_with(&self, inferred_types: &[u32]) -> bool {
+        self.skipped().is_none()
+            && inferred_types.len() == self.params().len()
+            && self.params().zip(inferred_types).all(|(param, &inferred)| param.expected.accepts(inferred))
+    }
+
+    /// Maps a position in [`sql`](Self::sql), such as an error's, to the original. Both count characters from 1,
+    /// as PostgreSQL does.
+    ///
+    /// ```
+    /// let statement = pg_parameterize::parameterize("SELECT 'hello', nosuch")?;
+    /// assert_eq!(statement.sql(), "SELECT $1, nosuch");
+    /// assert_eq!(statement.original_position(12), 17);
+    /// # Ok::<(), pg_parameterize::Error>(())
+    /// ```
+    pub fn original_position(&self, position: usize) -> usize {
+        let mut map = PositionMap::default();
+        self.map_positions(&mut map);
+        map.original_position(self.original, self.sql(), position)
+    }
+
+    /// [`sql`](Self::sql) in one spelling, whatever the input's case, spacing and comments. It takes the same
+    /// values. This parses, and drops planner hints.
+    ///
+    /// ```
+    /// let statement = pg_parameterize::parameterize("select  * FROM \"t\" /* hi */ where(id=7)")?;
+    /// assert_eq!(statement.canonical_sql()?, "SELECT * FROM t WHERE id = $1");
+    /// # Ok::<(), pg_parameterize::Error>(())
+    /// ```
+    pub fn canonical_sql(&self) -> Result<String, Error> {
+        self.tree()?.deparse()
+    }
+
+    /// What the statement reads, writes and calls, and which columns its parameters meet.
+    ///
+    /// A [`Rewriter`](crate::Rewriter) keeps this with the shape once it has been asked for, so hits do not parse.
+    pub fn summary(&self) -> Result<Cow<'_, Summary>, Error> {
+        let (template, _) = self.parts();
+        if let Some(summary) = template.summary.get() {
+            return Ok(Cow::Borrowed(summary));
+        }
+        let summary = self.tree()?.summary();
+        if summary.bytes() > template.summary_allowance {
+            return Ok(Cow::Owned(summary));
+        }
+        Ok(Cow::Borrowed(template.summary.get_or_init(|| Box::new(summary))))
+    }
+
+    fn tree(&self) -> Result<Tree, Error> {
+        // The original has passed the caller's limits, unless its dialect made it a skip unread.
+        let widest = Limits::default().max_bytes(usize::MAX).max_depth(usize::MAX).max_operator_run(usize::MAX);
+        let limits = if unsupported(self.dialect).is_some() { Limits::default() } else { widest };
+        Tree::parse(self.sql(), self.dialect, limits)
+    }
+
+    pub(crate) fn map_positions(&self, map: &mut PositionMap) {
+        let (template, fillings) = self.parts();
+        map.set(template, fillings);
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Whether it may change a setting or create a table, although it is a query.
+    pub(crate) fn changes_session(&self) -> bool {
+        self.parts().0.changes_session
+    }
+}
+
+/// Why no statement in this dialect is rewritten.
+#[inline]
+pub(crate) fn unsupported(dialect: Dialect) -> Option<Reason> {
+    if dialect.is_too_old() { Some(Reason::ServerVersion) } else { (!dialect.utf8_client).then_some(Reason::Encoding) }
+}
+
+impl fmt::Debug for Parameterized<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut out = f.debug_struct("Parameterized");
+        out.field("params", &self.params()).field("skipped", &self.skipped()).finish_non_exhaustive()
+    }
+}
+
+/// A literal that stays in the text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InlineLiteral {
+    span: Range<usize>,
+    reason: Reason,
+}
+
+impl InlineLiteral {
+    /// Its bytes in the original.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// Why it stays.
+    pub fn reason(&self) -> Reason {
+        self.reason
+    }
+}

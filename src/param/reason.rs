@@ -1,0 +1,63 @@
+//! Why a statement was skipped or a literal left inline.
+
+use std::fmt;
+
+macro_rules! reasons {
+    ($($variant:ident $name:literal $explanation:literal;)*) => {
+        /// Why a statement was skipped, or a literal left in the text. `Display` gives the explanation.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Reason {
+            $(#[doc = $explanation] $variant,)*
+        }
+
+        impl Reason {
+            pub(crate) const ALL: &[Reason] = &[$(Reason::$variant,)*];
+
+            /// A stable name in snake case, for logs and metrics.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Reason::$variant => $name,)*
+                }
+            }
+        }
+
+        impl fmt::Display for Reason {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self {
+                    $(Reason::$variant => $explanation,)*
+                })
+            }
+        }
+    };
+}
+
+reasons! {
+    // Statements.
+    Empty "empty" "the text holds no statement";
+    Utility "utility" "only SELECT, VALUES, INSERT, UPDATE, DELETE and MERGE take parameters";
+    MultipleStatements "multiple_statements" "a prepared statement holds only one statement";
+    HasParameters "has_parameters" "the statement already has parameters";
+    TooManyParameters "too_many_parameters" "the protocol carries at most 65,535 parameters";
+    ClockString "clock_string" "a string such as 'now' has to stay inline, and preparing would freeze its value";
+    Introspection "introspection" "the statement can see its own text, or how it was sent";
+    Encoding "encoding" "the client encoding is not UTF-8";
+    ServerVersion "server_version" "the server is older than version 15";
+    // Literals.
+    Null "null" "NULL has no type to declare";
+    Syntax "syntax" "the grammar takes only a constant here";
+    Spelling "spelling" "some servers or settings read this spelling differently";
+    Ordinal "ordinal" "a bare constant here is a column number, or an error";
+    MatchedExpression "matched_expression" "the server matches this expression with another for grouping or sorting";
+    UntypedString "untyped_string" "nothing here would give a string parameter its type";
+    UnknownFunction "unknown_function" "this function may be a cast, or take an argument of any type";
+    RepeatedOperand "repeated_operand" "this string is compared several times, perhaps as different types";
+    TypeModifier "type_modifier" "the type's length or fields change how this string is read";
+    ConstantCondition "constant_condition" "the planner drops the branches that this condition rules out";
+    ConstantExpression "constant_expression" "the planner evaluates this, so it can fail even if no row reaches it";
+    SubqueryColumn "subquery_column" "the planner substitutes this constant into the outer query";
+    ExistsLimit "exists_limit" "the planner drops a constant LIMIT under EXISTS";
+    ConflictTarget "conflict_target" "ON CONFLICT finds its index by matching this expression";
+    FullJoin "full_join" "a full join may only be plannable with its constants known";
+    Steady "steady" "this position has not yet shown enough different values";
+}

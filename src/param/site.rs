@@ -1,0 +1,142 @@
+//! A literal of the tree, located in the text and checked against what the parser made of it.
+
+use std::ops::Range;
+
+use super::Reason;
+use crate::Dialect;
+use crate::ast::Constant;
+use crate::lex::{self, Class, Decoded, Lexeme, Tokens, byte_at, is_space, is_word_byte, oid};
+
+/// What to read at one place of a statement, and how it becomes a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Reading {
+    pub class: Class,
+    /// An odd number of minus signs before it are folded into the value.
+    pub negate: bool,
+    /// It is cast to an integer type, which cannot fail for an int4.
+    pub int4_only: bool,
+    /// It is the operand of a cast, so its type is not inferred from a column.
+    pub is_cast: bool,
+}
+
+impl Reading {
+    /// Reads a literal that starts at `at`. Returns its end and value, or `None` if it cannot be a parameter.
+    #[inline]
+    pub fn read(self, sql: &str, at: usize, dialect: Dialect, buffer: &mut String) -> Option<(usize, Decoded)> {
+        let text = sql.as_bytes();
+        let end = match self.class {
+            Class::Bool => bool_end(text, at)?,
+            _ => lex::literal_at(text, at, dialect).filter(|(class, _)| *class == self.class)?.1.ok()?,
+        };
+        let decoded = lex::decode(sql, at..end, self.class, self.negate, dialect, buffer)?;
+        // The walker goes by the tree, in which the least int4 is not an integer.
+        let is_int4 = || decoded.oid == oid::INT4 && decoded.text.get(sql, buffer) != "-2147483648";
+        (!self.int4_only || is_int4()).then_some((end, decoded))
+    }
+}
+
+fn bool_end(text: &[u8], at: usize) -> Option<usize> {
+    let is_here = |word: &&str| text.get(at..at + word.len()).is_some_and(|b| b.eq_ignore_ascii_case(word.as_bytes()));
+    ["true", "false"]
+        .into_iter()
+        .find(is_here)
+        .map(|word| at + word.len())
+        .filter(|&end| !is_word_byte(byte_at(text, end)))
+}
+
+/// One literal, and the verdict on it.
+#[derive(Clone, Copy)]
+pub(crate) struct Site {
+    /// Where the expression starts: at a folded minus sign, the type of `type 'string'`, or the token.
+    pub lead: u32,
+    pub start: u32,
+    pub end: u32,
+    pub reading: Reading,
+    /// `None` if it can be a parameter.
+    pub kept: Option<Reason>,
+    pub names_the_clock: bool,
+}
+
+impl Site {
+    /// `None` if there is no such literal at `location`: the grammar makes constants of some keywords.
+    pub(super) fn locate(
+        sql: &str,
+        location: usize,
+        value: Constant<'_>,
+        dialect: Dialect,
+        buffer: &mut String,
+    ) -> Option<Site> {
+        let text = sql.as_bytes();
+        let class = match value {
+            Constant::Integer(_) | Constant::Float(_) => Class::Number,
+            Constant::String(_) => Class::String,
+            Constant::BitString(_) => Class::Bits,
+            Constant::Boolean(_) | Constant::Null => Class::Bool,
+        };
+        let (start, negate) =
+            if byte_at(text, location) == b'-' { after_signs(text, location, dialect)? } else { (location, false) };
+        let end = match value {
+            Constant::Null => start + "null".len(),
+            Constant::Boolean(_) => bool_end(text, start)?,
+            _ => lex::literal_at(text, start, dialect).filter(|(found, _)| *found == class)?.1.ok()?,
+        };
+        buffer.clear();
+        let kept = if value == Constant::Null {
+            // `LIMIT ALL` is a NULL too.
+            text.get(start..end).filter(|word| word.eq_ignore_ascii_case(b"null"))?;
+            Some(Reason::Null)
+        } else {
+            let decoded = lex::decode(sql, start..end, class, negate, dialect, buffer);
+            let agrees = decoded.is_some_and(|decoded| agrees(decoded.text.get(sql, buffer), value, &sql[start..end]));
+            (!agrees).then_some(Reason::Spelling)
+        };
+        Some(Site {
+            lead: location as u32,
+            start: start as u32,
+            end: end as u32,
+            reading: Reading { class, negate, int4_only: false, is_cast: false },
+            kept,
+            names_the_clock: matches!(value, Constant::String(string) if super::rules::names_the_clock(string)),
+        })
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// `type 'string'`.
+    pub fn is_typed_literal(&self) -> bool {
+        self.reading.class == Class::String && self.lead < self.start
+    }
+
+    /// The length of the sign before the token, if nothing else comes between.
+    pub fn sign_length(&self, text: &[u8]) -> u8 {
+        let lead = &text[self.lead as usize..self.start as usize];
+        let is_sign = lead.iter().all(|&byte| byte == b'-' || is_space(byte)) && !lead.windows(2).any(|w| w == b"--");
+        if is_sign { u8::try_from(lead.len()).unwrap_or(0) } else { 0 }
+    }
+}
+
+/// Passes the minus signs, parentheses and comments that the grammar folded into a number.
+fn after_signs(text: &[u8], location: usize, dialect: Dialect) -> Option<(usize, bool)> {
+    let mut negate = false;
+    for token in Tokens::starting_at(text, location, dialect).without_comments() {
+        match (token.kind, text[token.start]) {
+            (Lexeme::Symbol, b'-') => negate = !negate,
+            (Lexeme::Symbol, b'(') => {}
+            _ => return Some((token.start, negate)),
+        }
+    }
+    None
+}
+
+/// Whether our lexer and PostgreSQL's read the same value, which also shows that they saw the same token.
+fn agrees(ours: &str, theirs: Constant<'_>, token: &str) -> bool {
+    match theirs {
+        Constant::Integer(number) => ours.parse() == Ok(number),
+        Constant::Float(written) => written.trim_start_matches('-') == token,
+        Constant::String(text) | Constant::BitString(text) => ours == text,
+        Constant::Boolean(value) => ours.parse() == Ok(value),
+        Constant::Null => false,
+    }
+}

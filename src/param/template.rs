@@ -1,0 +1,227 @@
+//! The rewritten text of a statement, and where its values come from.
+//!
+//! A template is built from one text, its exemplar, and serves every text that differs from it only in the holes.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use super::Reason;
+use super::site::{Reading, Site};
+use super::walker::Analysis;
+use crate::lex::{Decoded, Lexeme, Token, Tokens, byte_at, is_word_byte};
+use crate::{Dialect, Summary};
+
+const MOST_PARAMS: usize = u16::MAX as usize;
+
+/// A token of the exemplar that another text may spell differently.
+#[derive(Clone, Copy)]
+pub(crate) struct Hole {
+    pub start: u32,
+    pub end: u32,
+    /// `None` for a comment that is dropped.
+    pub reading: Option<Reading>,
+    /// The bytes of sign before it that belong to the parameter's span.
+    pub sign_length: u8,
+}
+
+/// What one text has in a hole.
+#[derive(Clone, Copy)]
+pub(crate) struct Filling {
+    pub start: u32,
+    pub end: u32,
+    pub value: Option<Decoded>,
+}
+
+/// What one text has in all the holes.
+#[derive(Clone, Default)]
+pub(crate) struct Fillings {
+    pub holes: SmallVec<[Filling; 4]>,
+    /// The values that needed decoding.
+    pub buffer: String,
+}
+
+/// A piece of the exemplar that the rewritten text has something else for.
+#[derive(Clone)]
+pub(super) struct Edit {
+    pub old: Range<u32>,
+    pub new: Range<u32>,
+    /// The offset in the exemplar that any position in `new` stands for.
+    pub origin: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Template {
+    /// Empty if there are no edits.
+    pub(super) sql: String,
+    pub holes: SmallVec<[Hole; 4]>,
+    pub(super) edits: SmallVec<[Edit; 4]>,
+    /// The literals left inline, by their offset in the exemplar.
+    pub(super) kept: Vec<(u32, Reason)>,
+    pub(super) param_count: usize,
+    pub skipped: Option<Reason>,
+    pub(super) changes_session: bool,
+    pub(super) summary: OnceLock<Box<Summary>>,
+    /// The memory set aside for `summary`.
+    pub(super) summary_allowance: usize,
+    /// What other texts are matched against, if this is in a cache.
+    pub pattern: Option<(Dialect, Box<[u8]>)>,
+}
+
+impl Template {
+    pub fn skipping(reason: Reason) -> Template {
+        Template { skipped: Some(reason), ..Template::default() }
+    }
+
+    /// Lifts every site that is not kept, and drops `comments`.
+    pub fn build(sql: &str, dialect: Dialect, analysis: &Analysis, comments: &[Token]) -> Template {
+        let lifted = || analysis.sites.iter().filter(|site| site.kept.is_none());
+        let param_count = lifted().count();
+        if let Some(reason) = analysis.skipped.or((param_count > MOST_PARAMS).then_some(Reason::TooManyParameters)) {
+            return Template { summary_allowance: summary_allowance(sql, 0), ..Template::skipping(reason) };
+        }
+        let mut template = Template {
+            holes: SmallVec::with_capacity(param_count + comments.len()),
+            edits: SmallVec::with_capacity(param_count + comments.len()),
+            kept: analysis.sites.iter().filter_map(|site| Some((site.start, site.kept?))).collect(),
+            param_count,
+            changes_session: analysis.changes_session,
+            summary_allowance: summary_allowance(sql, param_count),
+            ..Template::default()
+        };
+        if param_count + comments.len() > 0 {
+            template.sql.reserve_exact(sql.len() + 4 * param_count);
+            let mut splicer = Splicer { template: &mut template, exemplar: sql, dialect, comments, copied: 0 };
+            lifted().zip(1..).for_each(|(site, number)| splicer.lift(site, number));
+            splicer.copy_up_to(sql.len());
+        }
+        template
+    }
+
+    /// Reads the holes of the exemplar itself.
+    pub fn fill_from_exemplar(&self, sql: &str, dialect: Dialect, out: &mut Fillings) {
+        out.buffer.clear();
+        out.holes.clear();
+        out.holes.extend(self.holes.iter().map(|hole| {
+            let read =
+                hole.reading.and_then(|reading| reading.read(sql, hole.start as usize, dialect, &mut out.buffer));
+            Filling { start: hole.start, end: hole.end, value: read.map(|(_, value)| value) }
+        }));
+    }
+
+    /// The memory that this takes, or may come to.
+    pub fn size(&self) -> usize {
+        // The allocator's header and rounding, for each of the blocks.
+        const OVERHEAD: usize = 6 * 24;
+        size_of::<Template>()
+            + OVERHEAD
+            + self.pattern.as_ref().map_or(0, |(_, bytes)| bytes.len())
+            + self.sql.capacity()
+            + self.holes.capacity() * size_of::<Hole>()
+            + self.edits.capacity() * size_of::<Edit>()
+            + self.kept.capacity() * size_of::<(u32, Reason)>()
+            + self.summary_allowance
+    }
+}
+
+/// Enough for any statement that is not mostly a list of tables or functions.
+fn summary_allowance(sql: &str, params: usize) -> usize {
+    512 + 2 * sql.len() + 128 * params
+}
+
+#[derive(Clone, Copy)]
+enum Piece {
+    Param(usize),
+    CastOpening(usize),
+    CastClosing,
+    Space,
+}
+
+struct Splicer<'a> {
+    template: &'a mut Template,
+    exemplar: &'a str,
+    dialect: Dialect,
+    /// Those yet to be dropped.
+    comments: &'a [Token],
+    copied: usize,
+}
+
+impl Splicer<'_> {
+    fn lift(&mut self, site: &Site, number: usize) {
+        let (text, lead, token) = (self.exemplar.as_bytes(), site.lead as usize, site.span());
+        let sign_length = site.sign_length(text);
+        if site.is_typed_literal() {
+            // `DATE '…'` becomes `CAST($1 AS DATE)`, which has the same column name.
+            self.replace(lead..lead, token.start, Piece::CastOpening(number));
+            self.copy_up_to(
+                self.exemplar[..token.start].trim_end_matches(' ').len().max(self.comments_end(token.start)),
+            );
+            self.replace(self.copied..token.end, token.start, Piece::CastClosing);
+        } else if sign_length > 0 || lead == token.start {
+            self.replace(lead..token.end, lead, Piece::Param(number));
+        } else {
+            // Parentheses and comments between the signs and the number stay.
+            let before = Tokens::starting_at(text, lead, self.dialect).take_while(|sign| sign.start < token.start);
+            for sign in before.filter(|sign| sign.kind == Lexeme::Symbol && text[sign.start] == b'-') {
+                self.replace(sign.span(), lead, Piece::Space);
+            }
+            self.replace(token, lead, Piece::Param(number));
+        }
+        self.template.holes.push(Hole { start: site.start, end: site.end, reading: Some(site.reading), sign_length });
+    }
+
+    /// The end of the last comment to drop before `limit`, or 0.
+    fn comments_end(&self, limit: usize) -> usize {
+        self.comments.iter().take_while(|comment| comment.start < limit).last().map_or(0, |comment| comment.end)
+    }
+
+    fn copy_up_to(&mut self, end: usize) {
+        while let [comment, rest @ ..] = self.comments
+            && comment.start < end
+        {
+            self.comments = rest;
+            self.replace(comment.span(), comment.start, Piece::Space);
+            let (start, end) = (comment.start as u32, comment.end as u32);
+            self.template.holes.push(Hole { start, end, reading: None, sign_length: 0 });
+        }
+        self.template.sql.push_str(&self.exemplar[self.copied..end]);
+        self.copied = end;
+    }
+
+    fn replace(&mut self, old: Range<usize>, origin: usize, new: Piece) {
+        self.copy_up_to(old.start);
+        let out = &mut self.template.sql;
+        // `LIKE'a'AND` must not become the one word `LIKE$1AND`.
+        if matches!(new, Piece::Param(_) | Piece::CastOpening(_)) && out.bytes().next_back().is_some_and(is_word_byte) {
+            out.push(' ');
+        }
+        let start = out.len();
+        match new {
+            Piece::Param(number) => {
+                push_param(out, number);
+                out.extend(is_word_byte(byte_at(self.exemplar.as_bytes(), old.end)).then_some(' '));
+            }
+            Piece::CastOpening(number) => {
+                out.push_str("CAST(");
+                push_param(out, number);
+                out.push_str(" AS ");
+            }
+            Piece::CastClosing => out.push(')'),
+            Piece::Space => out.push(' '),
+        }
+        let (old_span, new_span) = (old.start as u32..old.end as u32, start as u32..out.len() as u32);
+        self.template.edits.push(Edit { old: old_span, new: new_span, origin: origin as u32 });
+        self.copied = old.end;
+    }
+}
+
+/// Appends `$number`, several times faster than `write!` does.
+pub(crate) fn push_param(out: &mut String, number: usize) {
+    out.push('$');
+    let mut unit = 10_usize.pow(number.max(1).ilog10());
+    while unit > 0 {
+        out.push(char::from(b'0' + (number / unit % 10) as u8));
+        unit /= 10;
+    }
+}

@@ -1,0 +1,347 @@
+//! The walk through value expressions.
+
+use super::statement::Role;
+use super::{Fold, Reached, Walker};
+use crate::ast::{
+    AExpr, AExprKind, BoolExprType, CaseExpr, CoercionForm, Constant, FuncCall, List, Node, SubLinkType, TypeCast,
+    WindowDef, XmlExprOp,
+};
+use crate::lex::Class;
+use crate::param::Reason;
+use crate::param::functions::builtin;
+use crate::param::rules::{Place, cannot_fail};
+
+/// The operands of one operator or call.
+struct Operands {
+    mark: usize,
+    least: Fold,
+    most: Fold,
+    has_computed: bool,
+}
+
+impl Operands {
+    fn add(&mut self, fold: Fold) {
+        (self.least, self.most) = (self.least.min(fold), self.most.max(fold));
+        self.has_computed |= fold == Fold::Computed;
+    }
+}
+
+impl Walker<'_> {
+    pub(super) fn expression(&mut self, node: Node<'_>, place: Place, reached: Reached) -> Fold {
+        use Reached::Maybe;
+        match node {
+            Node::AExpr(operation) => self.operator(operation, reached),
+            Node::FuncCall(call) => self.call(call, reached),
+            Node::TypeCast(cast) => self.cast(cast, reached),
+            Node::CaseExpr(case) => self.case(case),
+            Node::BoolExpr(not) if not.boolop() == BoolExprType::Not => {
+                self.harmless(not.args(), Place::Value, reached)
+            }
+            Node::BoolExpr(logic) => match self.operands(logic.args(), Place::Condition, Maybe) {
+                all if all.most.is_constant() => Fold::Computed,
+                some if some.least < Fold::Variable => Fold::Partial,
+                _ => Fold::Variable,
+            },
+            Node::CoalesceExpr(coalesce) => {
+                let mut arguments = coalesce.args().iter();
+                let last = arguments.next_back();
+                let guards = self.operands(arguments, Place::Condition, Maybe);
+                let last = self.visit(last, Place::Value, Maybe);
+                self.branches(guards, last)
+            }
+            Node::NullTest(test) => self.harmless(test.arg(), Place::Untyped, reached),
+            Node::BooleanTest(test) => self.harmless(test.arg(), Place::Value, reached),
+            Node::CollateClause(collate) => self.harmless(collate.arg(), Place::Untyped, reached),
+            Node::NamedArgExpr(named) => self.visit(named.arg(), place, reached),
+            Node::MinMaxExpr(extreme) => self.harmless(extreme.args(), Place::Value, reached),
+            Node::RowExpr(row) => self.harmless(row.args(), Place::Untyped, Maybe),
+            // Inner arrays can differ in length.
+            Node::AArrayExpr(array) if array.elements().iter().any(|item| matches!(item, Node::AArrayExpr(_))) => {
+                self.fallible(array.elements(), Place::Value, reached)
+            }
+            Node::AArrayExpr(array) => self.harmless(array.elements(), Place::Value, reached),
+            Node::AIndirection(access) => {
+                let mut operands = self.operands(access.arg(), Place::Untyped, reached);
+                access.indirection().iter().for_each(|step| operands.add(self.visit(step, Place::Value, Maybe)));
+                self.compute(operands, reached)
+            }
+            Node::AIndices(_) => self.harmless(node.children(), Place::Value, Maybe),
+            Node::SubLink(link) => {
+                self.visit(link.testexpr(), Place::Value, Maybe);
+                let role = if link.sub_link_type() == SubLinkType::Exists { Role::Exists } else { Role::Other };
+                link.subselect().into_iter().for_each(|query| self.statement(query, role));
+                Fold::Variable
+            }
+            Node::XmlExpr(xml) => {
+                let is_content = matches!(xml.op(), XmlExprOp::Xmlelement | XmlExprOp::Xmlforest);
+                let attributes = xml.named_args().iter().flat_map(Node::children);
+                self.fallible(
+                    attributes.chain(xml.args()),
+                    if is_content { Place::Untyped } else { Place::Value },
+                    Maybe,
+                )
+            }
+            Node::JsonValueExpr(value) => self.visit(value.raw_expr(), Place::Untyped, reached),
+            Node::JsonKeyValue(_) | Node::JsonArgument(_) => self.harmless(node.children(), Place::Untyped, reached),
+            Node::JsonObjectConstructor(_) | Node::JsonArrayConstructor(_) | Node::JsonIsPredicate(_) => {
+                self.fallible(node.children(), Place::Untyped, reached)
+            }
+            Node::JsonFuncExpr(_) => self.fallible(node.children(), Place::Value, Maybe),
+            Node::SqlValueFunction(_) | Node::SetToDefault(_) | Node::MergeSupportFunc(_) => Fold::Variable,
+            Node::String(_) | Node::AStar(_) | Node::JsonFormat(_) => Fold::Literal,
+            Node::ParamRef(_) => {
+                self.skip(Reason::HasParameters);
+                Fold::Variable
+            }
+            _ if node.is_query() => {
+                self.statement(node, Role::Other);
+                Fold::Variable
+            }
+            _ => self.unknown(node),
+        }
+    }
+
+    /// Nothing in a node is lifted unless a rule says that it can be.
+    pub(super) fn unknown(&mut self, node: Node<'_>) -> Fold {
+        if let Node::RangeVar(relation) = node {
+            self.name(relation.relname());
+        }
+        self.operands(node.children(), Place::Fixed, Reached::Maybe).most.clamp(Fold::Literal, Fold::Partial)
+    }
+
+    fn operands<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>, place: Place, reached: Reached) -> Operands {
+        let mut operands = Operands { mark: self.mark(), least: Fold::Variable, most: Fold::Null, has_computed: false };
+        nodes.into_iter().for_each(|node| operands.add(self.visit(node, place, reached)));
+        operands
+    }
+
+    /// An operation that raises no error of its own.
+    fn harmless<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>, place: Place, reached: Reached) -> Fold {
+        let operands = self.operands(nodes, place, reached);
+        if operands.most == Fold::Partial {
+            self.keep_from(operands.mark, Reason::ConstantCondition);
+        }
+        operands.most
+    }
+
+    fn fallible<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>, place: Place, reached: Reached) -> Fold {
+        let operands = self.operands(nodes, place, reached);
+        self.compute(operands, reached)
+    }
+
+    /// An operation that may raise an error. On constants the planner would raise it, reached or not.
+    fn compute(&mut self, operands: Operands, reached: Reached) -> Fold {
+        let has_null = operands.least == Fold::Null;
+        let is_unsure = operands.most.is_constant() && reached == Reached::Maybe;
+        if is_unsure || operands.most == Fold::Partial || has_null && operands.has_computed {
+            self.keep_from(operands.mark, Reason::ConstantExpression);
+        } else if operands.most.is_constant() {
+            self.seen.computed += 1;
+        }
+        operands.most.max(Fold::Computed)
+    }
+
+    /// CASE or COALESCE. If a guard is constant the planner picks a branch, and the result takes its type modifier.
+    fn branches(&mut self, guards: Operands, results: Fold) -> Fold {
+        if guards.least == Fold::Variable && guards.most == Fold::Variable {
+            return Fold::Variable;
+        }
+        self.keep_from(guards.mark, Reason::ConstantCondition);
+        guards.most.max(results).clamp(Fold::Computed, Fold::Partial)
+    }
+
+    fn case(&mut self, case: CaseExpr<'_>) -> Fold {
+        let mut guards = self.operands(case.arg(), Place::Condition, Reached::Maybe);
+        let mut results = Fold::Null;
+        for arm in case.args() {
+            let Node::CaseWhen(arm) = arm else { continue };
+            match case.arg() {
+                Some(_) => drop(self.visit(arm.expr(), Place::Value, Reached::Maybe)),
+                None => guards.add(self.visit(arm.expr(), Place::Condition, Reached::Maybe)),
+            }
+            results = results.max(self.visit(arm.result(), Place::Value, Reached::Maybe));
+        }
+        results = results.max(self.visit(case.defresult(), Place::Value, Reached::Maybe));
+        self.branches(guards, results)
+    }
+
+    fn operator(&mut self, operation: AExpr<'_>, reached: Reached) -> Fold {
+        let (left, right) = (operation.lexpr(), operation.rexpr());
+        match (operation.kind(), left, right) {
+            (_, Some(left), Some(Node::List(items))) => return self.comparisons(left, items.iter(), reached),
+            (AExprKind::Op, Some(left @ Node::RowExpr(_)), Some(right @ Node::RowExpr(_))) => {
+                return self.comparisons(left, [right].into_iter(), reached);
+            }
+            _ => {}
+        }
+        // The server turns this into IS NULL.
+        let tests_for_null = matches!(operation.kind(), AExprKind::Distinct | AExprKind::NotDistinct)
+            && [left, right].into_iter().flatten().any(|side| side.as_constant() == Some(Constant::Null));
+        let place = if tests_for_null { Place::Untyped } else { Place::Value };
+        let mut operands = self.operands(left, place, reached);
+        let name = operation.name().catalog_name();
+        let is_pattern = !operands.most.is_constant() && matches!(name, Some("~" | "~*" | "!~" | "!~*"));
+        operands.add(self.visit(right, if is_pattern { Place::Pattern } else { place }, reached));
+
+        let is_string = |side: Option<Node<'_>>| matches!(side.and_then(Node::as_constant), Some(Constant::String(_)));
+        // Other operands of `||` could be arrays.
+        let joins_text =
+            || name == Some("||") && is_string(right) && (is_string(left) || matches!(left, Some(Node::AExpr(_))));
+        if operands.most == Fold::Literal && joins_text() { Fold::Literal } else { self.compute(operands, reached) }
+    }
+
+    /// IN, BETWEEN or a row comparison, which the server expands into comparisons joined by AND and OR.
+    fn comparisons<'t>(&mut self, left: Node<'t>, others: impl Iterator<Item = Node<'t>>, reached: Reached) -> Fold {
+        let fields = |node: Node<'t>| if let Node::RowExpr(row) = node { Some(row.args()) } else { None };
+        let mut operands = match fields(left) {
+            Some(fields) => self.operands(fields, Place::RepeatedOperand, Reached::Maybe),
+            None => self.operands([left], Place::RepeatedOperand, Reached::Maybe),
+        };
+        let left_may_fold = operands.least < Fold::Variable;
+        let mut right_may_fold = false;
+        for other in others {
+            let mut add = |value: Node<'t>| {
+                let fold = self.visit(value, Place::Value, Reached::Maybe);
+                right_may_fold |= fold < Fold::Variable;
+                operands.add(fold);
+            };
+            match fields(left).and(fields(other)) {
+                Some(fields) => fields.iter().for_each(add),
+                None => add(other),
+            }
+        }
+        if left_may_fold && right_may_fold && !operands.most.is_constant() {
+            self.keep_from(operands.mark, Reason::ConstantCondition);
+            return Fold::Partial;
+        }
+        self.compute(operands, reached)
+    }
+
+    fn call(&mut self, call: FuncCall<'_>, reached: Reached) -> Fold {
+        self.name(call.funcname().last_name());
+        let name = call.funcname().catalog_name().unwrap_or_default();
+        let known = builtin(name);
+        let place = match known {
+            Some(function) if function.takes_any => Place::Untyped,
+            Some(function) if !function.names_a_type || call.args().len() > 1 => Place::Value,
+            _ => Place::UnknownArgument,
+        };
+        let function = known.unwrap_or_default();
+        let aggregates = function.aggregates
+            || call.agg_star()
+            || call.agg_distinct()
+            || call.agg_filter().is_some()
+            || call.over().is_some()
+            || !call.agg_order().is_empty();
+        let reached = if aggregates { Reached::Maybe } else { reached };
+
+        let computed_before = self.seen.computed;
+        let mut arguments = call.args().iter();
+        let is_extract = name == "extract" && call.funcformat() == CoercionForm::SqlSyntax;
+        let field = if is_extract { arguments.next() } else { None };
+        let escape = if name == "like_escape" { arguments.next_back() } else { None };
+        let mut operands = self.operands(field, Place::Fixed, reached);
+        arguments.for_each(|argument| operands.add(self.visit(argument, place, reached)));
+        operands.add(self.visit(escape, Place::Pattern, reached));
+
+        if aggregates {
+            self.aggregate_clauses(call, operands.mark);
+            return Fold::Variable;
+        }
+        if function.returns_set {
+            self.seen.set_functions += 1;
+            self.seen.computed = computed_before;
+        }
+        let has_valid_escape = matches!(escape.and_then(Node::as_constant), Some(Constant::String(e)) if e.len() < 2);
+        if operands.most == Fold::Literal && (cannot_fail(name) || has_valid_escape) {
+            return Fold::Literal;
+        }
+        if function.never_folds { Fold::Variable } else { self.compute(operands, reached) }
+    }
+
+    fn aggregate_clauses(&mut self, call: FuncCall<'_>, arguments: usize) {
+        if self.keys(call.agg_order()) > 0 && !call.agg_within_group() {
+            self.keep_from(arguments, Reason::MatchedExpression);
+        }
+        self.visit(call.agg_filter(), Place::Condition, Reached::Maybe);
+        call.over().into_iter().for_each(|window| self.window(window));
+    }
+
+    pub(super) fn window(&mut self, window: WindowDef<'_>) {
+        self.seen.window_keys += self.keys(window.partition_clause()) + self.keys(window.order_clause());
+        let mark = self.mark();
+        self.visit_all(window.start_offset().into_iter().chain(window.end_offset()), Place::Value, Reached::Maybe);
+        // Equal windows are merged, which decides the order in which they sort the rows.
+        self.seen.window_keys += usize::from(self.mark() > mark);
+    }
+
+    /// Visits the sort keys of an aggregate or window, and returns how many hold a literal.
+    fn keys(&mut self, keys: List<'_>) -> usize {
+        let holds_literal = |&key: &Node<'_>| {
+            let mark = self.mark();
+            self.visit(
+                if let Node::SortBy(sort) = key { sort.node() } else { Some(key) },
+                Place::Condition,
+                Reached::Maybe,
+            );
+            self.mark() > mark
+        };
+        keys.iter().filter(holds_literal).count()
+    }
+
+    fn cast(&mut self, cast: TypeCast<'_>, reached: Reached) -> Fold {
+        let (Some(operand), Some(target)) = (cast.arg(), cast.type_name()) else { return self.unknown(cast.into()) };
+        let name = target.names().last_name().unwrap_or_default();
+        let has_modifier = !target.typmods().is_empty();
+        self.visit_all(target.typmods(), Place::Fixed, reached);
+
+        // In `type 'string'` the type comes first.
+        let type_start = match (operand, target.location()) {
+            (Node::AConst(literal), Some(start)) if literal.location() > Some(start) => Some(start),
+            _ => None,
+        };
+        let place = match name {
+            "interval" if has_modifier && !is_only_precision(target.typmods()) => Place::ModifiedInput,
+            // As a typed literal these have any length, and in a cast a length of one.
+            "bpchar" | "bit" if type_start.is_some() => Place::ModifiedInput,
+            "unknown" | "record" | "cstring" | "void" | "internal" => Place::Untyped,
+            _ if name.starts_with("any") => Place::Untyped,
+            _ => Place::Value,
+        };
+        let operands = self.operands([operand], place, reached);
+        let is_scalar = target.array_bounds().is_empty();
+        let built_in = target.names().catalog_name().filter(|_| is_scalar).unwrap_or_default();
+        // The input function of a string runs at Bind. Only a modifier is applied later.
+        let input_is_all =
+            !has_modifier || matches!(built_in, "varchar" | "bpchar" | "timestamp" | "timestamptz" | "interval");
+        let is_string = |node: Node<'_>| matches!(node.as_constant(), Some(Constant::String(_) | Constant::Null));
+
+        let cannot_fail = match (operand, self.analysis.sites.get_mut(operands.mark)) {
+            (Node::AConst(_), Some(site)) if site.reading.class == Class::String => {
+                site.reading.is_cast = true;
+                site.lead = type_start.map_or(site.lead, |start| start as u32);
+                // Not every qualified name that can start a typed literal can be written in a cast.
+                let qualifier = target.names().iter().nth_back(1).and_then(Node::as_str);
+                let can_be_cast = target.names().len() < 3 && matches!(qualifier, None | Some("pg_catalog" | "public"));
+                if type_start.is_some() && (!can_be_cast || name == "interval" && has_modifier) {
+                    self.keep_from(operands.mark, Reason::Syntax);
+                }
+                input_is_all
+            }
+            (Node::AConst(literal), Some(site)) if matches!(built_in, "int4" | "int8" | "float4" | "float8") => {
+                site.reading.int4_only = reached == Reached::Maybe && matches!(literal.value(), Constant::Integer(_));
+                site.reading.int4_only
+            }
+            (Node::AConst(_), _) => matches!(built_in, "text" | "varchar" | "numeric") && !has_modifier,
+            (Node::AArrayExpr(array), _) => !has_modifier && array.elements().iter().all(is_string),
+            _ => false,
+        };
+        if cannot_fail || operands.most == Fold::Null { operands.most } else { self.compute(operands, reached) }
+    }
+}
+
+/// `interval(3)`, whose first modifier stands for all fields.
+fn is_only_precision(modifiers: List<'_>) -> bool {
+    const ALL_FIELDS: i32 = 0x7FFF;
+    matches!(modifiers.get(0), Some(Node::AConst(mask)) if mask.location().is_none() && mask.value() == Constant::Integer(ALL_FIELDS))
+}

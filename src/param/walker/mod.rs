@@ -1,0 +1,162 @@
+//! Walks a statement, tells the rule table where each expression stands, and records a verdict on each literal.
+//!
+//! A verdict may depend on the tree, on that literal's own spelling, and on literals that stay inline, but never on
+//! the value of another one that is lifted. The shape cache relies on this.
+
+mod expression;
+mod statement;
+
+use smallvec::SmallVec;
+
+use super::Reason;
+use super::rules::{self, Keep, Place};
+use super::site::Site;
+use crate::ast::{Constant, Node};
+use crate::lex::Class;
+use crate::{Dialect, Tree, stack};
+
+/// The verdicts on one text.
+pub(crate) struct Analysis {
+    /// In text order.
+    pub sites: SmallVec<[Site; 8]>,
+    pub skipped: Option<Reason>,
+    /// It may change a setting or create a table.
+    pub changes_session: bool,
+}
+
+pub(crate) fn analyze(tree: &Tree, sql: &str, dialect: Dialect) -> Analysis {
+    let analysis = Analysis { sites: SmallVec::new(), skipped: None, changes_session: false };
+    let (open, buffer, seen) = Default::default();
+    let mut walker = Walker { sql, dialect, analysis, open, buffer, seen };
+    let statements = tree.statements();
+    match statements.len() {
+        0 => walker.skip(Reason::Empty),
+        1 => {}
+        _ => walker.skip(Reason::MultipleStatements),
+    }
+    for statement in statements {
+        if !statement.is_query() {
+            walker.skip(Reason::Utility);
+        }
+        walker.statement(statement, statement::Role::Top);
+    }
+    if walker.seen.fragile_full_join {
+        walker.keep_from(0, Reason::FullJoin);
+    }
+    if walker.analysis.sites.iter().any(|site| site.kept.is_some() && site.names_the_clock) {
+        walker.skip(Reason::ClockString);
+    }
+    walker.analysis.sites.sort_unstable_by_key(|site| site.start);
+    walker.analysis
+}
+
+/// How much of an expression the planner can evaluate when its literals are inline.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fold {
+    /// A constant that may be NULL, for which the planner drops the other operands of a strict operator.
+    Null,
+    /// A literal, or something made of literals that cannot fail.
+    Literal,
+    /// A constant whose evaluation could raise an error.
+    Computed,
+    /// It uses a column, but a constant condition in it may fold that away.
+    Partial,
+    Variable,
+}
+
+impl Fold {
+    fn is_constant(self) -> bool {
+        self <= Fold::Computed
+    }
+}
+
+/// Whether an expression is evaluated each time the statement runs. If so, an error that the planner would have
+/// raised in it is still raised with parameters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reached {
+    Always,
+    Maybe,
+}
+
+/// Counts and flags that reach beyond one expression.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    /// Constant expressions that could fail, lifted because they are always reached.
+    computed: usize,
+    set_functions: usize,
+    /// PARTITION BY and ORDER BY items of windows that hold a literal.
+    window_keys: usize,
+    fragile_full_join: bool,
+}
+
+struct Walker<'a> {
+    sql: &'a str,
+    dialect: Dialect,
+    analysis: Analysis,
+    /// The indices of the sites that can still be lifted, ascending.
+    open: SmallVec<[u32; 16]>,
+    buffer: String,
+    seen: Seen,
+}
+
+impl Walker<'_> {
+    /// The first reason stands.
+    fn skip(&mut self, reason: Reason) {
+        self.analysis.skipped.get_or_insert(reason);
+    }
+
+    /// The literals met from now on are those at or after this mark.
+    fn mark(&self) -> usize {
+        self.analysis.sites.len()
+    }
+
+    fn keep_from(&mut self, mark: usize, reason: Reason) {
+        while let Some(&index) = self.open.last().filter(|&&index| index as usize >= mark) {
+            self.analysis.sites[index as usize].kept = Some(reason);
+            self.open.pop();
+        }
+    }
+
+    fn visit<'t>(&mut self, node: impl Into<Option<Node<'t>>>, place: Place, reached: Reached) -> Fold {
+        let Some(node) = node.into() else { return Fold::Literal };
+        let mark = self.mark();
+        let (fold, bare) = match node {
+            Node::ColumnRef(_) => return Fold::Variable,
+            Node::AConst(literal) => (self.literal(literal.location(), literal.value()), true),
+            _ => (stack::recurse(|| self.expression(node, place, reached)), false),
+        };
+        let is_string = || self.analysis.sites.get(mark).is_some_and(|site| site.reading.class == Class::String);
+        match place.rule() {
+            Keep::BareString(reason) if bare && is_string() => self.keep_from(mark, reason),
+            Keep::BareLiteral(reason) if bare => self.keep_from(mark, reason),
+            Keep::ColumnFree(reason) if fold.is_constant() => self.keep_from(mark, reason),
+            Keep::Everything(reason) => self.keep_from(mark, reason),
+            _ => {}
+        }
+        fold
+    }
+
+    fn visit_all<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>, place: Place, reached: Reached) {
+        for node in nodes {
+            self.visit(node, place, reached);
+        }
+    }
+
+    fn literal(&mut self, location: Option<usize>, value: Constant<'_>) -> Fold {
+        if let Some(site) = location.and_then(|at| Site::locate(self.sql, at, value, self.dialect, &mut self.buffer)) {
+            if site.kept.is_none() {
+                self.open.push(self.mark() as u32);
+            }
+            self.analysis.sites.push(site);
+        }
+        if value == Constant::Null { Fold::Null } else { Fold::Literal }
+    }
+
+    /// Takes note of the name of a function or relation.
+    fn name(&mut self, name: Option<&str>) {
+        self.analysis.changes_session |= matches!(name, Some("set_config" | "pg_settings"));
+        if name.is_some_and(rules::is_introspective) {
+            self.skip(Reason::Introspection);
+        }
+    }
+}

@@ -1,0 +1,303 @@
+//! The walk through statements and their clauses.
+
+use ahash::AHashMap;
+
+use super::{Reached, Walker};
+use crate::ast::{
+    AExprKind, BoolExprType, CoercionForm, Constant, JoinType, List, MergeMatchKind, MergeStmt, Node, ReturningClause,
+    SelectStmt, SetOperation, WithClause,
+};
+use crate::lex::is_space;
+use crate::param::Reason;
+use crate::param::rules::Place;
+use crate::stack;
+
+/// What a statement is to the one around it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// It runs to its end: the statement itself, or the source of an INSERT that is.
+    Top,
+    /// A subquery in FROM, or a CTE, which the planner may merge into the outer query.
+    Derived,
+    Exists,
+    Other,
+}
+
+impl Walker<'_> {
+    pub(super) fn statement(&mut self, node: Node<'_>, role: Role) {
+        let outer_window_keys = self.seen.window_keys;
+        stack::recurse(|| match node {
+            Node::SelectStmt(select) => self.select(select, role),
+            Node::InsertStmt(insert) => {
+                self.frame(insert.with_clause(), insert.relation().map(Node::from), insert.returning_clause());
+                self.assignments(insert.cols());
+                let role = if role == Role::Top { Role::Top } else { Role::Other };
+                insert.select_stmt().into_iter().for_each(|source| self.statement(source, role));
+                if let Some(conflict) = insert.on_conflict_clause() {
+                    let target = conflict.infer().map(Node::from).into_iter().flat_map(Node::children);
+                    self.visit_all(target, Place::ConflictTarget, Reached::Maybe);
+                    self.assignments(conflict.target_list());
+                    self.condition(conflict.where_clause());
+                }
+            }
+            Node::UpdateStmt(update) => {
+                self.frame(update.with_clause(), update.relation().map(Node::from), update.returning_clause());
+                self.assignments(update.target_list());
+                update.from_clause().iter().for_each(|item| self.table(item, Reached::Maybe));
+                self.condition(update.where_clause());
+            }
+            Node::DeleteStmt(delete) => {
+                self.frame(delete.with_clause(), delete.relation().map(Node::from), delete.returning_clause());
+                delete.using_clause().iter().for_each(|item| self.table(item, Reached::Maybe));
+                self.condition(delete.where_clause());
+            }
+            Node::MergeStmt(merge) => self.merge(merge),
+            _ => drop(self.unknown(node)),
+        });
+        self.seen.window_keys = outer_window_keys;
+    }
+
+    fn condition(&mut self, condition: Option<Node<'_>>) {
+        self.visit(condition, Place::Condition, Reached::Maybe);
+    }
+
+    /// The clauses that all kinds of statement share.
+    fn frame(
+        &mut self,
+        with: Option<WithClause<'_>>,
+        target: Option<Node<'_>>,
+        returning: Option<ReturningClause<'_>>,
+    ) {
+        for definition in with.iter().flat_map(|with| with.ctes()) {
+            let Node::CommonTableExpr(cte) = definition else { continue };
+            let role = if with.is_some_and(|with| with.recursive()) { Role::Other } else { Role::Derived };
+            cte.ctequery().into_iter().for_each(|query| self.statement(query, role));
+            self.visit(cte.cycle_clause().map(Node::from), Place::Fixed, Reached::Maybe);
+        }
+        target.into_iter().for_each(|target| self.table(target, Reached::Maybe));
+        returning.into_iter().for_each(|returning| self.assignments(returning.exprs()));
+    }
+
+    /// The targets of SET, of an INSERT's column list, or of RETURNING.
+    fn assignments(&mut self, targets: List<'_>) {
+        for target in targets {
+            let Node::ResTarget(target) = target else { continue };
+            self.visit_all(target.indirection(), Place::Value, Reached::Maybe);
+            match target.val() {
+                Some(Node::MultiAssignRef(part)) => match part.source().filter(|_| part.colno() == 1) {
+                    Some(Node::RowExpr(row)) => self.visit_all(row.args(), Place::Value, Reached::Maybe),
+                    source => self.visit_all(source, Place::Value, Reached::Maybe),
+                },
+                value => self.visit_all(value, Place::Value, Reached::Maybe),
+            }
+        }
+    }
+
+    fn merge(&mut self, merge: MergeStmt<'_>) {
+        self.frame(merge.with_clause(), merge.relation().map(Node::from), merge.returning_clause());
+        merge.source_relation().into_iter().for_each(|source| self.table(source, Reached::Maybe));
+        let mut is_full_join = false;
+        for clause in merge.merge_when_clauses() {
+            let Node::MergeWhenClause(when) = clause else { continue };
+            is_full_join |= when.match_kind() == MergeMatchKind::NotMatchedBySource;
+            self.condition(when.condition());
+            self.assignments(when.target_list());
+            self.visit_all(when.values(), Place::Value, Reached::Maybe);
+        }
+        let place = if is_full_join { Place::FullJoinCondition } else { Place::Condition };
+        self.visit(merge.join_condition(), place, Reached::Maybe);
+    }
+
+    /// An item of FROM.
+    fn table(&mut self, item: Node<'_>, reached: Reached) {
+        match item {
+            Node::RangeVar(relation) => self.name(relation.relname()),
+            Node::RangeSubselect(derived) => {
+                derived.subquery().into_iter().for_each(|query| self.statement(query, Role::Derived));
+            }
+            Node::JoinExpr(join) => {
+                for side in join.larg().into_iter().chain(join.rarg()) {
+                    stack::recurse(|| self.table(side, Reached::Maybe));
+                }
+                if join.jointype() == JoinType::Full {
+                    self.visit(join.quals(), Place::FullJoinCondition, Reached::Maybe);
+                    self.seen.fragile_full_join |= join.quals().is_some_and(|on| !joins_on_equal_columns(on));
+                } else {
+                    self.condition(join.quals());
+                }
+            }
+            Node::RangeFunction(range) => {
+                for function in range.functions().iter().map(Node::as_list) {
+                    // A result that the planner can work out is substituted, like a subquery's column.
+                    self.visit(
+                        function.get(0),
+                        if reached == Reached::Always { Place::Value } else { Place::SubqueryColumn },
+                        reached,
+                    );
+                    self.visit(function.get(1), Place::Fixed, reached);
+                }
+                self.visit_all(range.coldeflist(), Place::Fixed, reached);
+            }
+            Node::RangeTableSample(sample) => {
+                sample.relation().into_iter().for_each(|relation| self.table(relation, Reached::Maybe));
+                self.visit_all(sample.args().iter().chain(sample.repeatable()), Place::Value, Reached::Maybe);
+            }
+            _ => drop(self.unknown(item)),
+        }
+    }
+
+    fn select(&mut self, select: SelectStmt<'_>, role: Role) {
+        self.analysis.changes_session |= select.into_clause().is_some();
+        self.visit(select.into_clause().map(Node::from), Place::Fixed, Reached::Maybe);
+        self.frame(select.with_clause(), None, None);
+        let is_limited = select.limit_count().is_some() || select.limit_offset().is_some();
+        let runs_whole = role == Role::Top && !is_limited && select.having_clause().is_none();
+        let reached_if = |condition: bool| if runs_whole && condition { Reached::Always } else { Reached::Maybe };
+
+        for arm in select.larg().into_iter().chain(select.rarg()) {
+            let is_sure = runs_whole && select.op() == SetOperation::Union;
+            self.statement(arm.into(), if role == Role::Top && !is_sure { Role::Other } else { role });
+        }
+        let is_unfiltered = select.where_clause().is_none();
+        for item in select.from_clause() {
+            self.table(item, reached_if(is_unfiltered && select.from_clause().len() == 1));
+        }
+        self.condition(select.where_clause());
+
+        let is_merged = role == Role::Derived && select.values_lists().len() < 2;
+        let place = if is_merged { Place::SubqueryColumn } else { Place::Value };
+        for row in select.values_lists() {
+            self.visit_all(row.as_list(), place, reached_if(true));
+        }
+        self.output(select, place, reached_if(is_unfiltered && select.from_clause().is_empty()));
+
+        for limit in select.limit_count().into_iter().chain(select.limit_offset()) {
+            let place = match limit {
+                _ if role == Role::Exists => Place::LimitUnderExists,
+                Node::AConst(count) if count.location().is_some_and(|at| self.may_follow_plus(at)) => Place::Fixed,
+                _ => Place::Value,
+            };
+            self.visit(limit, place, Reached::Maybe);
+        }
+    }
+
+    /// In `FETCH FIRST +2` the grammar drops the sign, which cannot stand before a parameter.
+    fn may_follow_plus(&self, at: usize) -> bool {
+        let before = self.sql[..at].trim_end_matches(|c: char| c.is_ascii() && is_space(c as u8));
+        let may_end_in_comment = || before.rsplit(['\n', '\r']).next().is_some_and(|line| line.contains("--"));
+        before.ends_with(['+', '/']) || self.sql[before.len()..at].contains(['\n', '\r']) && may_end_in_comment()
+    }
+
+    /// The clauses whose expressions the server matches with one another. Two equal literals match, and two
+    /// parameters do not.
+    fn output(&mut self, select: SelectStmt<'_>, place: Place, reached: Reached) {
+        let (mark, before) = (self.mark(), self.seen);
+        let mut targets_with_literals = 0;
+        for target in select.target_list() {
+            let start = self.mark();
+            self.visit(value_of(target), place, reached);
+            targets_with_literals += usize::from(self.mark() > start);
+        }
+        // A function that returns no rows keeps what is beside it from being evaluated.
+        if self.seen.set_functions > before.set_functions && self.seen.computed > before.computed {
+            self.keep_from(mark, Reason::ConstantExpression);
+        }
+        self.condition(select.having_clause());
+        for window in select.window_clause() {
+            if let Node::WindowDef(window) = window {
+                self.window(window);
+            }
+        }
+
+        let mut outputs = Outputs { targets: select.target_list(), names: None };
+        let has_literals = self.mark() > mark;
+        let mut keys_with_literals = self.seen.window_keys - before.window_keys;
+        let mut is_matched = false;
+        let mut pending = Vec::from_iter(select.group_clause());
+        while let Some(key) = pending.pop() {
+            match key {
+                Node::GroupingSet(set) => pending.extend(set.content()),
+                Node::RowExpr(row) if row.row_format() == CoercionForm::ImplicitCast => pending.extend(row.args()),
+                _ => {
+                    self.visit(key, Place::SortKey, Reached::Maybe);
+                    is_matched |= !(matches!(key, Node::ColumnRef(_)) && !has_literals || outputs.is_plain_column(key));
+                }
+            }
+        }
+        for key in select.sort_clause().iter().chain(select.distinct_clause()) {
+            let Some(key) = (if let Node::SortBy(sort) = key { sort.node() } else { Some(key) }) else { continue };
+            let start = self.mark();
+            let fold = self.visit(key, Place::SortKey, Reached::Maybe);
+            if self.mark() > start && !matches!(key, Node::AConst(_)) {
+                // The planner drops a constant key, and DISTINCT needs a twin for every key.
+                keys_with_literals += 1;
+                is_matched |= fold.is_constant() || !select.distinct_clause().is_empty();
+            }
+            is_matched |= targets_with_literals > 1 && outputs.candidates(key) > 1;
+        }
+        if is_matched || keys_with_literals > 0 && keys_with_literals + targets_with_literals > 1 {
+            self.keep_from(mark, Reason::MatchedExpression);
+        }
+    }
+}
+
+fn value_of(target: Node<'_>) -> Option<Node<'_>> {
+    if let Node::ResTarget(target) = target { target.val() } else { None }
+}
+
+/// Whether a full join on this condition can be hashed or merged whatever the constants around it are.
+fn joins_on_equal_columns(condition: Node<'_>) -> bool {
+    let equates_columns = |node: Node<'_>| match node {
+        Node::AExpr(equal) if equal.kind() == AExprKind::Op && equal.name().catalog_name() == Some("=") => {
+            matches!((equal.lexpr(), equal.rexpr()), (Some(Node::ColumnRef(_)), Some(Node::ColumnRef(_))))
+        }
+        _ => false,
+    };
+    match condition {
+        Node::BoolExpr(and) if and.boolop() == BoolExprType::And => and.args().iter().any(equates_columns),
+        _ => equates_columns(condition),
+    }
+}
+
+/// A select list, as GROUP BY and ORDER BY refer to it.
+struct Outputs<'a> {
+    targets: List<'a>,
+    /// How many targets that are not plain columns have each name, or may have any name (`None`).
+    names: Option<AHashMap<Option<&'a str>, usize>>,
+}
+
+impl<'a> Outputs<'a> {
+    /// The number of computed targets that a bare name could refer to.
+    fn candidates(&mut self, key: Node<'a>) -> usize {
+        let Node::ColumnRef(column) = key else { return 0 };
+        let Some(name) = column.fields().last_name().filter(|_| column.fields().len() == 1) else { return 0 };
+        let names = self.names.get_or_insert_with(|| {
+            let mut names = AHashMap::new();
+            for target in self.targets {
+                let Node::ResTarget(target) = target else { continue };
+                let name = match target.val() {
+                    Some(Node::ColumnRef(_)) => continue,
+                    _ if target.name().is_some() => target.name(),
+                    Some(Node::FuncCall(call)) => call.funcname().last_name(),
+                    Some(Node::AConst(_) | Node::BoolExpr(_)) => Some("?column?"),
+                    Some(Node::AExpr(operator)) if operator.kind() != AExprKind::Nullif => Some("?column?"),
+                    _ => None,
+                };
+                *names.entry(name).or_insert(0) += 1;
+            }
+            names
+        });
+        [Some(name), None].iter().filter_map(|name| names.get(name)).sum()
+    }
+
+    /// Whether a GROUP BY item is sure to mean a column and not an expression.
+    fn is_plain_column(&mut self, key: Node<'a>) -> bool {
+        let Some(Constant::Integer(ordinal)) = key.as_constant() else {
+            return matches!(key, Node::ColumnRef(_)) && self.candidates(key) == 0;
+        };
+        // A star shifts the positions after it.
+        let is_column =
+            |target| matches!(value_of(target), Some(Node::ColumnRef(c)) if c.fields().last_name().is_some());
+        ordinal <= 64 && self.targets.iter().take(ordinal.max(0) as usize).all(is_column)
+    }
+}

@@ -1,0 +1,183 @@
+//! libpg_query's fingerprint, version 3, computed from the node schema.
+//!
+//! It is XXH3 over the names and values of a tree's nodes and fields. libpg_query's own function gives the same
+//! values, but aborts if an allocation fails.
+
+use std::fmt;
+use std::io::Write;
+
+use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::ast::raw::{Raw, Value};
+use crate::ast::schema::{Field, FieldKind};
+use crate::ast::{Node, RangeVar};
+use crate::ffi::sys;
+use crate::{Error, ErrorKind, Tree, stack};
+
+const SEED: u64 = 3;
+const DEPTH_CUT_OFF: usize = 100;
+/// `SET (a, b, …) = source` hashes its source once for each column, and such statements can nest.
+const MOST_REPEATED_NODES: usize = 4_000_000;
+
+/// A 64-bit digest of a statement's structure, equal to libpg_query's. `Display` gives its 16 hex digits.
+///
+/// It is for grouping statements in statistics, and it is lossy: it ignores values, the order of select lists,
+/// schemas, aliased tables' names and runs of digits in table names. Never use it as a cache key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Fingerprint(u64);
+
+impl Fingerprint {
+    /// The digest as a number.
+    pub fn value(self) -> u64 {
+        self.0
+    }
+}
+
+impl From<u64> for Fingerprint {
+    fn from(value: u64) -> Fingerprint {
+        Fingerprint(value)
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl Tree {
+    /// The same as [`fingerprint`](crate::fingerprint) of the text.
+    pub fn fingerprint(&self) -> Result<Fingerprint, Error> {
+        let mut stream = Stream { bytes: Vec::with_capacity(512), repeats: 0, repeated_nodes: 0 };
+        stream.node(self.root(), Context { parent: sys::T_Invalid, field: "", depth: 0 });
+        if stream.repeated_nodes > MOST_REPEATED_NODES {
+            return Err(Error::new(
+                ErrorKind::Limit,
+                "the statement's multi-column assignments are too large to fingerprint",
+            ));
+        }
+        Ok(Fingerprint(xxh3_64_with_seed(&stream.bytes, SEED)))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Context {
+    parent: sys::NodeTag,
+    field: &'static str,
+    depth: usize,
+}
+
+struct Stream {
+    bytes: Vec<u8>,
+    /// How many repeated sources the walk is inside.
+    repeats: usize,
+    repeated_nodes: usize,
+}
+
+impl Stream {
+    fn put<const N: usize>(&mut self, parts: [&str; N]) {
+        parts.iter().for_each(|part| self.bytes.extend_from_slice(part.as_bytes()));
+    }
+
+    fn node(&mut self, raw: Option<Raw<'_>>, context: Context) {
+        self.repeated_nodes += usize::from(self.repeats > 0);
+        let is_wanted = context.depth < DEPTH_CUT_OFF && self.repeated_nodes <= MOST_REPEATED_NODES;
+        let Some(raw) = raw.filter(|_| is_wanted) else { return };
+        match raw.node() {
+            Node::AConst(_) | Node::ParamRef(_) | Node::SetToDefault(_) | Node::Alias(_) | Node::Integer(0) => {}
+            Node::TypeCast(cast) if matches!(cast.arg(), Some(Node::AConst(_) | Node::ParamRef(_))) => {}
+            Node::String(text) => self.put(["Stringstr", text]),
+            Node::Float(text) => self.put(["Floatstr", text]),
+            Node::Integer(number) => _ = write!(self.bytes, "Integerival{number}"),
+            Node::Boolean(value) => _ = write!(self.bytes, "Booleanboolval{value}"),
+            Node::RangeVar(table) => self.relation(table, context),
+            Node::List(_) => self.list(raw, Context { depth: context.depth + 1, ..context }),
+            _ => stack::recurse(|| {
+                let (schema, repeats) = (raw.schema(), usize::from(raw.repeats_source()));
+                self.put([schema.name, if raw.tag() == sys::T_CreateForeignTableStmt { "base" } else { "" }]);
+                self.repeats += repeats;
+                schema.hashed.iter().for_each(|&index| self.field(raw, raw.get(index), context));
+                self.repeats -= repeats;
+            }),
+        }
+    }
+
+    /// Some lists are sets: their items count once each, in the order of their hashes.
+    fn list(&mut self, list: Raw<'_>, context: Context) {
+        let is_set = matches!(context.field, "fromClause" | "targetList" | "cols" | "rexpr" | "valuesLists" | "args");
+        if !is_set || list.items().len() == 1 {
+            return list.items().iter().for_each(|&item| self.node(item, context));
+        }
+        let first = self.bytes.len();
+        let mut items = SmallVec::<[(u64, usize, usize); 8]>::new();
+        for &item in list.items() {
+            let start = self.bytes.len();
+            self.node(item, context);
+            if self.bytes.len() > start {
+                items.push((xxh3_64_with_seed(&self.bytes[start..], SEED), start, self.bytes.len()));
+            }
+        }
+        items.sort_unstable();
+        items.dedup_by_key(|(hash, ..)| *hash);
+        let unsorted = first..self.bytes.len();
+        items.into_iter().for_each(|(_, start, end)| self.bytes.extend_from_within(start..end));
+        self.bytes.drain(unsorted);
+    }
+
+    fn field(&mut self, owner: Raw<'_>, (field, value): (&'static Field, Value<'_, '_>), context: Context) {
+        let (name, depth) = (field.name, context.depth + 1);
+        match (field.kind, value) {
+            (_, Value::Child(Some(child))) if owner.tag() == sys::T_AlterObjectDependsStmt && name == "extname" => {
+                self.put([name, child.node().as_str().unwrap_or_default()]);
+            }
+            (kind, Value::Child(Some(child))) => {
+                let start = self.bytes.len();
+                self.put([name]);
+                self.node(Some(child), Context { parent: owner.tag(), field: name, depth });
+                let is_plain_distinct = matches!(kind, FieldKind::List) && child.items() == [None];
+                if self.bytes.len() == start + name.len() && !is_plain_distinct {
+                    self.bytes.truncate(start);
+                }
+            }
+            (_, Value::Text(Some(text))) => {
+                let is_wanted = match owner.tag() {
+                    sys::T_ResTarget => (context.parent, context.field) != (sys::T_SelectStmt, "targetList"),
+                    _ => depth < DEPTH_CUT_OFF,
+                };
+                if is_wanted {
+                    self.put([name, text]);
+                }
+            }
+            (FieldKind::Enum(constants), Value::Number(number)) => {
+                let constant = constants.iter().find(|(value, _)| i64::from(*value) == number).map_or("", |(_, c)| c);
+                self.put([name, if matches!(constant, "AEXPR_OP_ANY" | "AEXPR_IN") { "AEXPR_OP" } else { constant }]);
+            }
+            (_, Value::Number(0)) => {}
+            (FieldKind::Bool, _) => self.put([name, "true"]),
+            (FieldKind::Char, Value::Number(code)) => _ = write!(self.bytes, "{name}{}", char::from(code as u8)),
+            (_, Value::Number(number)) => _ = write!(self.bytes, "{name}{number}"),
+            _ => {}
+        }
+    }
+
+    /// In a query a table counts by its alias if it has one, and its schema does not count.
+    fn relation(&mut self, table: RangeVar<'_>, context: Context) {
+        let in_query = match context.parent {
+            sys::T_SelectStmt | sys::T_InsertStmt | sys::T_UpdateStmt | sys::T_DeleteStmt | sys::T_MergeStmt => true,
+            parent => matches!(parent, sys::T_JoinExpr | sys::T_RangeTableSample | sys::T_LockingClause),
+        };
+        self.put(["RangeVar"]);
+        table.alias().and_then(|alias| alias.aliasname()).into_iter().for_each(|alias| self.put(["aliasname", alias]));
+        table.catalogname().into_iter().for_each(|catalog| self.put(["catalogname", catalog]));
+        self.put([if table.inh() { "inhtrue" } else { "" }]);
+        let is_named = table.relpersistence() != Some('t') && !(in_query && table.alias().is_some());
+        if let Some(name) = table.relname().filter(|_| is_named) {
+            self.put(["relname"]);
+            let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+            self.bytes.extend(runs.filter(|run| run.len() < 2 || !run[0].is_ascii_digit()).flatten());
+        }
+        table.relpersistence().into_iter().for_each(|code| self.put(["relpersistence", code.encode_utf8(&mut [0; 4])]));
+        table.schemaname().filter(|_| !in_query).into_iter().for_each(|schema| self.put(["schemaname", schema]));
+    }
+}

@@ -1,0 +1,6 @@
+//! Tools that read SQL text without running it.
+
+pub(crate) mod fingerprint;
+pub(crate) mod normalize;
+pub(crate) mod scan;
+pub(crate) mod split;

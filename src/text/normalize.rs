@@ -1,0 +1,216 @@
+//! Text with its values taken out, for logs and statistics.
+//!
+//! Every literal token is replaced, so no statement kind can be overlooked. The tree, if there is one, only says
+//! which numbers are structure, and which keywords and signs are values.
+
+use smallvec::SmallVec;
+
+use crate::ast::{Constant, Node, VariableSetKind};
+use crate::lex::{Class, Lexeme, Token, Tokens, byte_at, is_word_byte};
+use crate::param::template::push_param;
+use crate::{Dialect, Tree};
+
+/// Options for [`Parser::normalize`](crate::Parser::normalize) and [`Parser::redact`](crate::Parser::redact).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct NormalizeOptions {
+    strip_comments: bool,
+    squash_lists: bool,
+}
+
+impl NormalizeOptions {
+    /// Removes comments, which can hold secrets too.
+    #[must_use]
+    pub fn strip_comments(self, strip_comments: bool) -> NormalizeOptions {
+        NormalizeOptions { strip_comments, ..self }
+    }
+
+    /// Writes an IN list or array of two or more constants as `$1 /*, ... */`, as `pg_stat_statements` 18 does.
+    #[must_use]
+    pub fn squash_lists(self, squash_lists: bool) -> NormalizeOptions {
+        NormalizeOptions { squash_lists, ..self }
+    }
+}
+
+/// What the tree says about the token at some offset.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    /// A column number or type modifier.
+    Structure,
+    /// A type or keyword that `(precision)` may follow.
+    TakesPrecision,
+    /// A constant, or the minus sign of one.
+    Value,
+}
+
+type Roles = SmallVec<[(usize, Role); 16]>;
+
+fn roles(tree: &Tree) -> Roles {
+    let mut roles = Roles::new();
+    let mut add = |location: Option<usize>, role| roles.extend(location.map(|location| (location, role)));
+    let integer_at = |node: Node<'_>| match node {
+        Node::AConst(number) if matches!(number.value(), Constant::Integer(0..)) => number.location(),
+        _ => None,
+    };
+    let mut walk = tree.walk();
+    while let Some(node) = walk.next() {
+        match node {
+            Node::AConst(literal) => add(literal.location(), Role::Value),
+            Node::ColumnRef(_) => walk.skip_children(),
+            Node::SqlValueFunction(function) => add(function.location(), Role::TakesPrecision),
+            Node::TypeName(name) => {
+                add(name.location(), Role::TakesPrecision);
+                name.typmods().iter().for_each(|modifier| add(integer_at(modifier), Role::Structure));
+                walk.skip_children();
+            }
+            // The grammar makes constants of the keywords in transaction modes.
+            Node::TransactionStmt(_) => walk.skip_children(),
+            Node::VariableSetStmt(set) if set.kind() == VariableSetKind::SetMulti => walk.skip_children(),
+            Node::SelectStmt(select) => {
+                let mut keys = Vec::from_iter(
+                    select.sort_clause().iter().chain(select.group_clause()).chain(select.distinct_clause()),
+                );
+                while let Some(key) = keys.pop() {
+                    match key {
+                        Node::SortBy(sort) => keys.extend(sort.node()),
+                        Node::GroupingSet(set) => keys.extend(set.content()),
+                        _ => add(integer_at(key), Role::Structure),
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    roles.sort_unstable();
+    roles
+}
+
+pub(crate) fn normalize(sql: &str, tree: Option<&Tree>, dialect: Dialect, options: NormalizeOptions) -> String {
+    let text = sql.as_bytes();
+    let mut tokens = Tokens::new(text, dialect);
+    let params = tokens.clone().take_while({
+        let has_dollar = sql.contains('$');
+        move |_| has_dollar
+    });
+    let numbers =
+        params.filter(|token| token.kind == Lexeme::Param).filter_map(|t| sql[t.start + 1..t.end].parse::<u32>().ok());
+    let mut out = Output {
+        sql,
+        text: String::with_capacity(sql.len() + 8),
+        copied: 0,
+        last_param: numbers.max().unwrap_or(0) as usize,
+    };
+
+    let roles = tree.map(roles).unwrap_or_default();
+    let mut roles = roles.iter().peekable();
+    let (mut in_sign, mut precision_at, mut previous) = (false, None, None::<Token>);
+    while let Some(token) = tokens.next() {
+        while roles.next_if(|(at, _)| *at < token.start).is_some() {}
+        let role = roles.peek().filter(|(at, _)| *at == token.start).map(|(_, role)| *role);
+        match token.kind {
+            _ if token.is_broken => out.param(token.start, token.end),
+            Lexeme::Comment if options.strip_comments => out.gap(token),
+            Lexeme::Comment => {}
+            Lexeme::Literal(Class::Number) if role == Some(Role::Structure) || precision_at == Some(token.start) => {}
+            Lexeme::Literal(_) => {
+                out.param(token.start, token.end);
+                in_sign = false;
+            }
+            Lexeme::Word | Lexeme::QuotedName if role == Some(Role::Value) => out.param(token.start, token.end),
+            Lexeme::Word if role == Some(Role::TakesPrecision) => {
+                let mut ahead = tokens.clone();
+                precision_at = ahead.next().filter(|next| next.is(text, "(")).and(ahead.next()).map(|next| next.start);
+            }
+            Lexeme::Symbol if text[token.start] == b'-' => {
+                // Without a tree, a minus between an operator and a digit is taken for a sign.
+                let follows_operator =
+                    |before: Token| before.kind == Lexeme::Symbol && !matches!(text[before.start], b')' | b']');
+                in_sign |= role == Some(Role::Value)
+                    || tree.is_none()
+                        && previous.is_some_and(follows_operator)
+                        && byte_at(text, token.end).is_ascii_digit();
+                if in_sign {
+                    out.cut(token.start, token.end);
+                }
+            }
+            Lexeme::Symbol if options.squash_lists => {
+                let opens_list = |before: Token| match text[token.start] {
+                    b'(' => before.is(text, "in"),
+                    b'[' => before.is(text, "array"),
+                    _ => false,
+                };
+                if let Some(close) =
+                    previous.filter(|&before| opens_list(before)).and_then(|_| list_end(text, tokens.clone()))
+                {
+                    out.param(token.end, close);
+                    out.text.push_str(" /*, ... */");
+                    tokens = Tokens::starting_at(text, close, dialect);
+                }
+            }
+            _ => {}
+        }
+        previous = if token.kind == Lexeme::Comment { previous } else { Some(token) };
+    }
+    out.cut(sql.len(), sql.len());
+    out.text
+}
+
+/// The offset of the closing bracket, if `tokens` go on with two or more constants, perhaps signed or cast.
+fn list_end(text: &[u8], tokens: Tokens<'_>) -> Option<usize> {
+    let mut tokens = tokens.without_comments();
+    let mut count = 0;
+    loop {
+        let value = tokens.find(|token| !token.is(text, "-"))?;
+        let is_keyword_value = || ["null", "true", "false"].iter().any(|word| value.is(text, word));
+        if !matches!(value.kind, Lexeme::Literal(_) | Lexeme::Param) && !is_keyword_value() {
+            return None;
+        }
+        count += 1;
+        let mut next = tokens.next()?;
+        while next.is(text, ":") {
+            tokens.next().filter(|colon| colon.is(text, ":"))?;
+            next = loop {
+                tokens.next().filter(|name| matches!(name.kind, Lexeme::Word | Lexeme::QuotedName))?;
+                let after = tokens.find(|word| {
+                    !["precision", "varying", "with", "without", "time", "zone"].iter().any(|w| word.is(text, w))
+                })?;
+                if !after.is(text, ".") {
+                    break after;
+                }
+            };
+        }
+        if !next.is(text, ",") {
+            return (count > 1 && (next.is(text, ")") || next.is(text, "]"))).then_some(next.start);
+        }
+    }
+}
+
+struct Output<'a> {
+    sql: &'a str,
+    text: String,
+    copied: usize,
+    last_param: usize,
+}
+
+impl Output<'_> {
+    /// Copies the input up to `start`, and leaves it out from there to `end`.
+    fn cut(&mut self, start: usize, end: usize) {
+        self.text.push_str(&self.sql[self.copied..start]);
+        self.copied = end;
+    }
+
+    fn param(&mut self, start: usize, end: usize) {
+        self.cut(start, end);
+        self.text.extend(self.text.bytes().next_back().is_some_and(is_word_byte).then_some(' '));
+        self.last_param += 1;
+        push_param(&mut self.text, self.last_param);
+        self.text.extend(is_word_byte(byte_at(self.sql.as_bytes(), end)).then_some(' '));
+    }
+
+    /// Leaves at most one space for a comment and the white space around it.
+    fn gap(&mut self, comment: Token) {
+        let rest = self.sql[comment.end..].trim_ascii_start();
+        self.cut(comment.start, self.sql.len() - rest.len());
+        self.text.truncate(self.text.trim_ascii_end().len());
+        self.text.extend((!self.text.is_empty() && !rest.is_empty()).then_some(' '));
+    }
+}
