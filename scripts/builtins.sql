@@ -1,4 +1,4 @@
--- Lists what the rules need to know about built-in functions. Run it on the newest supported server:
+-- Lists what the rules need to know about built-in functions and types. Run it on the newest supported server:
 --   psql -XAtf scripts/builtins.sql > src/param/builtins.txt
 -- Flags: a = some argument is "any"; t = also a type name; v = never folded to a constant; s = returns a set;
 -- g = aggregate or window function.
@@ -16,3 +16,9 @@ HAVING bool_or(NOT coalesce(obj_description(p.oid, 'pg_proc'), '')
                    ~ '^(implementation of|I/O|aggregate .* function|less-equal-greater|hash$|deprecated|\(internal\))'
                AND NOT 'internal'::regtype = ANY (proargtypes::oid[] || prorettype))
 ORDER BY proname COLLATE "C";
+
+-- The base, range and multirange types, each after "::".
+SELECT '::' || typname
+FROM pg_type
+WHERE typnamespace = 'pg_catalog'::regnamespace AND typtype IN ('b', 'r', 'm') AND typname !~ '^(_|pg_)' OR typname = 'pg_lsn'
+ORDER BY typname COLLATE "C";

@@ -35,7 +35,7 @@ mod shape;
 mod stack;
 mod summary;
 mod text;
-#[cfg(any())]
+#[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod twins;
 

@@ -1,1 +1,79 @@
+//! Checks that each fast path agrees with its slow twin. The property tests and the fuzz targets both call these.
 
+use crate::lex::{self, Class, Lexeme, Tokens};
+use crate::{Dialect, Parser, TokenKind};
+
+/// The SIMD lexer finds what the scalar one does, wherever the text falls in a block.
+pub fn simd_agrees_with_scalar(text: &[u8], dialect: Dialect, offsets: std::ops::Range<usize>) {
+    for offset in offsets {
+        let shifted = [&vec![b' '; offset], text].concat();
+        let (mut fast, mut slow) = (Vec::new(), Vec::new());
+        let succeeded = lex::scalar_pieces(&shifted, dialect, &mut slow);
+        assert_eq!(lex::pieces(&shifted, dialect, &mut fast), succeeded, "at offset {offset}");
+        assert!(!succeeded || fast == slow, "at offset {offset}: {fast:?} against {slow:?}");
+    }
+}
+
+/// Our lexer finds the literals and comments that PostgreSQL's scanner does, in any text that the scanner accepts.
+pub fn lexer_agrees_with_scanner(sql: &str, dialect: Dialect) {
+    let Ok(scanned) = Parser::new().dialect(dialect).scan(sql) else { return };
+    let mut scanned = scanned.into_iter().peekable();
+    let mut ours = Tokens::new(sql.as_bytes(), dialect).filter(|token| token.kind != Lexeme::Symbol).peekable();
+    while let Some(theirs) = scanned.next() {
+        let expected = match theirs.kind() {
+            TokenKind::Operator | TokenKind::Punctuation => continue,
+            TokenKind::Keyword | TokenKind::Identifier if sql[theirs.span()].contains('"') => Lexeme::QuotedName,
+            TokenKind::Keyword | TokenKind::Identifier => Lexeme::Word,
+            TokenKind::String => Lexeme::Literal(Class::String),
+            TokenKind::BitString => Lexeme::Literal(Class::Bits),
+            TokenKind::Number => Lexeme::Literal(Class::Number),
+            TokenKind::Param => Lexeme::Param,
+            TokenKind::Comment => Lexeme::Comment,
+        };
+        // Our `U&` tokens take in their UESCAPE clause, which PostgreSQL joins to them after scanning.
+        let mut span = theirs.span();
+        if sql[span.clone()].get(..2).is_some_and(|prefix| prefix.eq_ignore_ascii_case("u&")) {
+            let end = ours.peek().map_or(0, |token| token.end);
+            while let Some(part) = scanned.next_if(|part| part.span().end <= end) {
+                span.end = part.span().end;
+            }
+        }
+        assert_eq!(ours.next().map(|token| (token.kind, token.span(), token.is_broken)), Some((expected, span, false)));
+    }
+    assert_eq!(ours.next(), None);
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn soup() -> impl Strategy<Value = String> {
+        let fragments = "'|'|''|\"|\"\"|\\|\\'|e|E|b|x|n|u|&|U&|u&'a'|U&\"a\"| UESCAPE |'!'|$|$$|$a$|$1|a|é|_|0|1|23|0x|0b|.|..\
+            |1e|5e-|-|--|/|*|/*|*/|/*+|+|<|=|(|,|;| | |\n|\r|\t|\x0b|'a'|\"b\"|select ";
+        let fragments = Vec::from_iter(fragments.split('|'));
+        prop::collection::vec(prop::sample::select(fragments), 0..24).prop_map(|parts| parts.concat())
+    }
+
+    fn dialect() -> impl Strategy<Value = Dialect> {
+        any::<bool>().prop_map(|on| Dialect::default().standard_conforming_strings(on))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn simd_and_scalar_agree_at_every_offset(text in soup(), dialect in dialect()) {
+            simd_agrees_with_scalar(text.as_bytes(), dialect, 0..66);
+        }
+
+        #[test]
+        fn our_lexer_and_postgresqls_agree(text in soup(), dialect in dialect()) {
+            // Most long texts are invalid somewhere, so check each prefix too.
+            text.char_indices().for_each(|(at, _)| lexer_agrees_with_scanner(&text[..at], dialect));
+            lexer_agrees_with_scanner(&text, dialect);
+        }
+    }
+}

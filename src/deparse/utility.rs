@@ -86,7 +86,9 @@ impl<'a> Hider<'a> {
             let Value::Text(Some(text)) = value else { continue };
             let is_operator = !text.is_empty() && text.bytes().all(is_operator_byte);
             let is_hidden = match is_plain(text) {
-                true => self.hide >= Hide::Keywords && is_keyword_anywhere(text) && !is_expected_keyword(field.name),
+                true => {
+                    self.hide >= Hide::Keywords && is_keyword_anywhere(text) && !is_expected_keyword(field.name, text)
+                }
                 false => self.hide >= Hide::OddNames && !is_operator && raw.tag() != sys::T_Float,
             };
             if is_hidden {
@@ -98,8 +100,15 @@ impl<'a> Hider<'a> {
     }
 }
 
-fn is_expected_keyword(field: &str) -> bool {
-    matches!(field, "defname" | "priv_name" | "cmd_name")
+/// Whether the grammar itself puts this keyword in this field.
+fn is_expected_keyword(field: &str, word: &str) -> bool {
+    let words = match field {
+        "defname" => "analyze as concurrently escape format freeze from full null rows set verbose window",
+        "priv_name" => "create references select",
+        "cmd_name" => "all select",
+        _ => "",
+    };
+    words.split(' ').any(|expected| expected == word)
 }
 
 impl<'a> Mapper<'a> for Hider<'a> {

@@ -1,7 +1,7 @@
 //! From a parse tree to `$n` text and values: `walker` applies `rules` to each literal, `site` finds its bytes, and
 //! `template` splices the result.
 
-mod functions;
+mod builtins;
 mod parameterized;
 mod params;
 mod positions;

@@ -51,6 +51,7 @@ reasons! {
     MatchedExpression "matched_expression" "the server matches this expression with another for grouping or sorting";
     UntypedString "untyped_string" "nothing here would give a string parameter its type";
     UnknownFunction "unknown_function" "this function may be a cast, or take an argument of any type";
+    UnknownType "unknown_type" "this type may be a domain, which checks a bound value sooner than a literal";
     RepeatedOperand "repeated_operand" "this string is compared several times, perhaps as different types";
     TypeModifier "type_modifier" "the type's length or fields change how this string is read";
     ConstantCondition "constant_condition" "the planner drops the branches that this condition rules out";

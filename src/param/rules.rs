@@ -15,6 +15,8 @@ pub(super) enum Place {
     RepeatedOperand,
     /// The operand of a cast to `interval` with fields, or of a typed literal whose length is implied.
     ModifiedInput,
+    /// A string or array cast to a type that is not built in, or to a pseudo-type.
+    UnknownTypeInput,
     /// WHERE, ON, HAVING, FILTER, WHEN, an operand of AND or OR, or an argument of COALESCE before the last.
     Condition,
     /// A regular expression or an escape character, which the planner checks.
@@ -51,7 +53,8 @@ impl Place {
             Place::Untyped => Keep::BareString(Reason::UntypedString),
             Place::UnknownArgument => Keep::BareString(Reason::UnknownFunction),
             Place::RepeatedOperand => Keep::BareString(Reason::RepeatedOperand),
-            Place::ModifiedInput => Keep::ColumnFree(Reason::TypeModifier),
+            Place::ModifiedInput => Keep::Everything(Reason::TypeModifier),
+            Place::UnknownTypeInput => Keep::Everything(Reason::UnknownType),
             Place::Condition => Keep::ColumnFree(Reason::ConstantCondition),
             Place::Pattern => Keep::ColumnFree(Reason::ConstantExpression),
             Place::SubqueryColumn => Keep::ColumnFree(Reason::SubqueryColumn),

@@ -91,16 +91,24 @@ impl Stream {
             Node::Float(text) => self.put(["Floatstr", text]),
             Node::Integer(number) => _ = write!(self.bytes, "Integerival{number}"),
             Node::Boolean(value) => _ = write!(self.bytes, "Booleanboolval{value}"),
-            Node::RangeVar(table) => self.relation(table, context),
             Node::List(_) => self.list(raw, Context { depth: context.depth + 1, ..context }),
-            _ => stack::recurse(|| {
-                let (schema, repeats) = (raw.schema(), usize::from(raw.repeats_source()));
-                self.put([schema.name, if raw.tag() == sys::T_CreateForeignTableStmt { "base" } else { "" }]);
-                self.repeats += repeats;
-                schema.hashed.iter().for_each(|&index| self.field(raw, raw.get(index), context));
-                self.repeats -= repeats;
-            }),
+            _ => {
+                self.put([raw.schema().name]);
+                self.fields(raw, context);
+            }
         }
+    }
+
+    fn fields(&mut self, raw: Raw<'_>, context: Context) {
+        match raw.node() {
+            Node::RangeVar(table) => return self.relation(table, context),
+            Node::CreateForeignTableStmt(_) => self.put(["base"]),
+            _ => {}
+        }
+        let repeats = usize::from(raw.repeats_source());
+        self.repeats += repeats;
+        stack::recurse(|| raw.schema().hashed.iter().for_each(|&index| self.field(raw, raw.get(index), context)));
+        self.repeats -= repeats;
     }
 
     /// Some lists are sets: their items count once each, in the order of their hashes.
@@ -134,7 +142,13 @@ impl Stream {
             (kind, Value::Child(Some(child))) => {
                 let start = self.bytes.len();
                 self.put([name]);
-                self.node(Some(child), Context { parent: owner.tag(), field: name, depth });
+                let context = Context { parent: owner.tag(), field: name, depth };
+                // A field of one type gives no type name, and is not cut off.
+                if matches!(kind, FieldKind::Typed) {
+                    self.fields(child, context)
+                } else {
+                    self.node(Some(child), context)
+                }
                 let is_plain_distinct = matches!(kind, FieldKind::List) && child.items() == [None];
                 if self.bytes.len() == start + name.len() && !is_plain_distinct {
                     self.bytes.truncate(start);
@@ -167,7 +181,6 @@ impl Stream {
             sys::T_SelectStmt | sys::T_InsertStmt | sys::T_UpdateStmt | sys::T_DeleteStmt | sys::T_MergeStmt => true,
             parent => matches!(parent, sys::T_JoinExpr | sys::T_RangeTableSample | sys::T_LockingClause),
         };
-        self.put(["RangeVar"]);
         table.alias().and_then(|alias| alias.aliasname()).into_iter().for_each(|alias| self.put(["aliasname", alias]));
         table.catalogname().into_iter().for_each(|catalog| self.put(["catalogname", catalog]));
         self.put([if table.inh() { "inhtrue" } else { "" }]);

@@ -8,7 +8,7 @@ use crate::ast::{
 };
 use crate::lex::Class;
 use crate::param::Reason;
-use crate::param::functions::builtin;
+use crate::param::builtins::{builtin, is_builtin_type};
 use crate::param::rules::{Place, cannot_fail};
 
 /// The operands of one operator or call.
@@ -300,12 +300,15 @@ impl Walker<'_> {
             (Node::AConst(literal), Some(start)) if literal.location() > Some(start) => Some(start),
             _ => None,
         };
+        // The elements of an array are cast one by one.
+        let is_input =
+            matches!(operand, Node::AArrayExpr(_)) || matches!(operand.as_constant(), Some(Constant::String(_)));
         let place = match name {
+            _ if !is_input => Place::Value,
+            _ if !target.names().catalog_name().is_some_and(is_builtin_type) => Place::UnknownTypeInput,
             "interval" if has_modifier && !is_only_precision(target.typmods()) => Place::ModifiedInput,
             // As a typed literal these have any length, and in a cast a length of one.
             "bpchar" | "bit" if type_start.is_some() => Place::ModifiedInput,
-            "unknown" | "record" | "cstring" | "void" | "internal" => Place::Untyped,
-            _ if name.starts_with("any") => Place::Untyped,
             _ => Place::Value,
         };
         let operands = self.operands([operand], place, reached);
@@ -320,10 +323,7 @@ impl Walker<'_> {
             (Node::AConst(_), Some(site)) if site.reading.class == Class::String => {
                 site.reading.is_cast = true;
                 site.lead = type_start.map_or(site.lead, |start| start as u32);
-                // Not every qualified name that can start a typed literal can be written in a cast.
-                let qualifier = target.names().iter().nth_back(1).and_then(Node::as_str);
-                let can_be_cast = target.names().len() < 3 && matches!(qualifier, None | Some("pg_catalog" | "public"));
-                if type_start.is_some() && (!can_be_cast || name == "interval" && has_modifier) {
+                if type_start.is_some() && name == "interval" && has_modifier {
                     self.keep_from(operands.mark, Reason::Syntax);
                 }
                 input_is_all

@@ -1,8 +1,10 @@
-//! What is known about a function from its name. `scripts/builtins.sql` writes the table.
+//! What is known about a function or type from its name. `scripts/builtins.sql` writes the table.
 
 use std::sync::LazyLock;
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
+
+const NAMES: &str = include_str!("builtins.txt");
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Builtin {
@@ -18,7 +20,7 @@ pub(super) struct Builtin {
 
 pub(super) fn builtin(name: &str) -> Option<Builtin> {
     static TABLE: LazyLock<AHashMap<&str, Builtin>> = LazyLock::new(|| {
-        let entries = include_str!("builtins.txt").lines().map(|line| {
+        let entries = NAMES.lines().filter(|line| !line.starts_with("::")).map(|line| {
             let (name, flags) = line.split_once(' ').unwrap_or((line, ""));
             let [takes_any, names_a_type, never_folds, returns_set, aggregates] =
                 ['a', 't', 'v', 's', 'g'].map(|flag| flags.contains(flag));
@@ -27,4 +29,11 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
         entries.collect()
     });
     TABLE.get(name).copied()
+}
+
+/// Pseudo-types, such as `unknown` and `record`, do not count.
+pub(super) fn is_builtin_type(name: &str) -> bool {
+    static TYPES: LazyLock<AHashSet<&str>> =
+        LazyLock::new(|| NAMES.lines().filter_map(|line| line.strip_prefix("::")).collect());
+    TYPES.contains(name)
 }

@@ -1,0 +1,117 @@
+//! Properties that must hold for any input. The tests and the fuzz targets both use them.
+
+use pg_parameterize::ast::Node;
+use pg_parameterize::{
+    Dialect, Error, ErrorKind, Expr, Literals, NormalizeOptions, Parameterized, Parser, Rewriter, RewriterConfig,
+    Scratch, TokenKind, Tree, normalize, parse, redact, scan,
+};
+
+/// Everything that a caller can see of a result.
+pub fn observe(result: Result<Parameterized<'_>, Error>) -> Result<String, Error> {
+    let statement = result?;
+    let params = Vec::from_iter(statement.params().map(|param| (param.type_oid(), param.value(), param.span())));
+    let inline = Vec::from_iter(statement.inline_literals());
+    let positions = Vec::from_iter((1..statement.sql().len().min(200)).map(|at| statement.original_position(at)));
+    Ok(format!("{} {params:?} {:?} {inline:?} {positions:?}", statement.sql(), statement.skipped()))
+}
+
+/// The rewritten text parses, and has exactly the parameters that it has values for.
+pub fn rewrite_is_well_formed(sql: &str, dialect: Dialect) {
+    let parser = Parser::new().dialect(dialect);
+    let Ok(statement) = parser.parameterize(sql) else { return };
+    observe(Ok(statement.clone())).unwrap();
+    assert_eq!(statement.params().count(), statement.params().len());
+    if statement.skipped().is_some() {
+        return assert_eq!((statement.sql(), statement.params().len()), (sql, 0));
+    }
+    let tree = parser.parse(statement.sql()).unwrap_or_else(|error| panic!("{}: {error}", statement.sql()));
+    let mut numbers = Vec::from_iter(tree.walk().filter_map(|node| match node {
+        Node::ParamRef(param) => Some((param.location(), param.number() as usize)),
+        _ => None,
+    }));
+    numbers.sort();
+    assert!(numbers.iter().map(|(_, number)| *number).eq(1..=statement.params().len()), "{}", statement.sql());
+    statement.summary().unwrap();
+}
+
+/// A rewriter with the policy `All` gives what `parameterize` gives, by each of its routes.
+pub fn cached_agrees_with_uncached(statements: &[&str], dialect: Dialect) {
+    let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All).max_shapes(64));
+    let mut scratch = Scratch::default();
+    for sql in statements.iter().chain(statements).chain(statements) {
+        let expected = observe(Parser::new().dialect(dialect).parameterize(sql));
+        assert_eq!(observe(rewriter.rewrite(sql, dialect, &mut scratch)), expected, "{sql}");
+        assert_eq!(observe(rewriter.rewrite(sql, dialect, &mut Scratch::default())), expected, "{sql}");
+    }
+}
+
+/// With comments dropped, a hit gives what a miss does, and the same statement as with them.
+pub fn dropping_comments_changes_nothing_else(statements: &[&str]) {
+    let new = || Rewriter::new(RewriterConfig::default().literals(Literals::All).drop_comments(true).max_shapes(64));
+    let (rewriter, mut scratch, dialect) = (new(), Scratch::default(), Dialect::default());
+    for sql in statements.iter().chain(statements) {
+        let result = rewriter.rewrite(sql, dialect, &mut scratch);
+        if let Ok(statement) = &result {
+            assert!(parse(statement.sql()) == parse(Parser::new().parameterize(sql).unwrap().sql()), "{sql}");
+        }
+        assert_eq!(observe(result), observe(new().rewrite(sql, dialect, &mut Scratch::default())), "{sql}");
+    }
+}
+
+/// Returns whether the tree could be written.
+pub fn round_trips(tree: &Tree) -> bool {
+    match tree.deparse() {
+        Ok(sql) => match parse(&sql) {
+            Ok(again) => assert!(again == *tree, "{sql}\n{tree:?}\n{again:?}"),
+            // Added parentheses can take a deep tree past the parser's own limit.
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Limit, "{sql}: {error}"),
+        },
+        Err(error) => {
+            assert_eq!(error.kind(), ErrorKind::Deparse);
+            return false;
+        }
+    }
+    true
+}
+
+/// After each edit that `choices` selects, the text is stable: it parses, and is written the same way again.
+pub fn edits_leave_a_writable_tree(sql: &str, replacement: &str, choices: u64) {
+    let Ok(mut tree) = parse(sql) else { return };
+    round_trips(&tree);
+    let mut bits = (0..).map(|index| choices >> (index % 64) & 1 == 1);
+    let mut choose = || bits.next().unwrap();
+    let new = Expr::sql(replacement);
+    _ = choose().then(|| tree.add_condition(0, &new));
+    _ = choose().then(|| tree.set_limit(0, &new));
+    _ = choose().then(|| tree.rename_relation(None, "t", replacement));
+    _ = choose().then(|| tree.rename_schema("s", replacement));
+    _ = tree
+        .replace_expressions(|_| (choose() && choose()).then(|| if choose() { Expr::param(7) } else { new.clone() }));
+    tree.summary();
+    _ = tree.fingerprint();
+    if let Ok(sql) = tree.deparse() {
+        match parse(&sql) {
+            // SQL syntax gives way to a plain call where an edit took a keyword's place.
+            Ok(again) => assert!(again == tree || sql.contains("pg_catalog."), "{sql}\n{tree:?}\n{again:?}"),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Limit, "{sql}: {error}"),
+        }
+    }
+}
+
+/// No string survives normalizing, and no string or number survives redacting.
+pub fn no_value_survives(sql: &str) {
+    let leftovers = |text: &str, kinds: &[TokenKind]| {
+        let tokens = scan(text).unwrap_or_default();
+        assert!(!tokens.iter().any(|token| kinds.contains(&token.kind())), "{text}");
+    };
+    let strings = [TokenKind::String, TokenKind::BitString];
+    let redacted = redact(sql);
+    let options = NormalizeOptions::default().strip_comments(true).squash_lists(true);
+    Parser::new().redact(sql, options);
+    // The escape character of a Unicode name is part of the name.
+    if parse(sql).is_ok() && !sql.contains("&\"") {
+        leftovers(&redacted, &[strings[0], strings[1], TokenKind::Number]);
+        leftovers(&normalize(sql).unwrap(), &strings);
+        leftovers(&Parser::new().normalize(sql, options).unwrap(), &strings);
+    }
+}
