@@ -4,7 +4,7 @@
 -- g = aggregate or window function.
 SELECT rtrim(proname || ' ' || concat(
     CASE WHEN bool_or('"any"'::regtype = ANY (proargtypes)) THEN 'a' END,
-    CASE WHEN EXISTS (SELECT FROM pg_type WHERE typname = proname) THEN 't' END,
+    CASE WHEN EXISTS (SELECT FROM pg_type WHERE typname = proname AND typnamespace = 'pg_catalog'::regnamespace) THEN 't' END,
     CASE WHEN bool_and(provolatile = 'v' OR proretset OR prokind <> 'f' OR provolatile = 's' AND pronargs = 0) THEN 'v' END,
     CASE WHEN bool_or(proretset) THEN 's' END,
     CASE WHEN bool_or(prokind <> 'f') THEN 'g' END))

@@ -90,9 +90,7 @@ impl Limits {
         Tokens::new(text, dialect).find_map(|token| {
             let follows_comment = previous_end == Some(token.start);
             match token.kind {
-                Lexeme::Symbol if !text[token.end..].starts_with(b"/*") && !text[token.end..].starts_with(b"--") => {
-                    is_long(token.start).then_some(token.start)
-                }
+                Lexeme::Symbol if !text[token.end..].starts_with(b"--") => is_long(token.start).then_some(token.start),
                 Lexeme::Comment if text[token.start] == b'/' => {
                     previous_end = Some(token.end);
                     let openers = memchr::memmem::find_iter(&text[token.span()], b"/*").map(|at| token.start + at);

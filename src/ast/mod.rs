@@ -20,6 +20,7 @@ mod compare;
 mod constant;
 pub(crate) mod edit;
 mod enums;
+mod hazards;
 mod list;
 mod print;
 pub(crate) mod raw;

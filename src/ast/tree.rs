@@ -4,10 +4,9 @@ use std::fmt;
 
 use super::build::Builder;
 use super::raw::Raw;
-use super::{List, Node, Walk, compare};
+use super::{List, Node, Walk, compare, hazards};
 use crate::ffi::{self, Arena, sys};
-use crate::lex::Tokens;
-use crate::{Dialect, Error, Limits, stack};
+use crate::{Dialect, Error, Limits};
 
 /// PostgreSQL's own raw parse tree for some SQL text, in the memory that the parser built it in.
 ///
@@ -75,27 +74,14 @@ pub(super) fn parse_into<'a>(
     // A level takes at least a byte of text, but for the few that a statement has in any case.
     const FREE_LEVELS: usize = 16;
     limits.check_text(sql, dialect)?;
-    let root = ffi::parse(arena, sql, dialect, parser_stack(sql, dialect))?;
+    hazards::check_signatures(sql, dialect)?;
+    let root = ffi::parse(arena, sql, dialect, hazards::parser_stack(sql, dialect))?;
     // SAFETY: the parser has just built this tree in the arena.
     let root = unsafe { Raw::new(root) };
     if sql.len() + FREE_LEVELS > limits.depth && root.is_some_and(|root| root.depth() > limits.depth) {
         return Err(limits.too_deep());
     }
     Ok(root)
-}
-
-/// The parser recurses without a check in one place: down the first sort key, to locate the error in
-/// `(… ORDER BY a) ORDER BY 1 + 1 + …`. Returns the stack that this could take.
-fn parser_stack(sql: &str, dialect: Dialect) -> usize {
-    const PER_TOKEN: usize = 128;
-    if stack::has_room(sql.len() * PER_TOKEN + (64 << 10)) {
-        return sql.len() * PER_TOKEN;
-    }
-    let text = sql.as_bytes();
-    let mut tokens = Tokens::new(text, dialect).without_comments();
-    let mut previous = tokens.find(|token| token.is(text, "order"));
-    let mut after_parenthesis = |token| previous.replace(token).is_some_and(|previous| previous.is(text, ")"));
-    tokens.skip_while(|&token| !(after_parenthesis(token) && token.is(text, "order"))).count() * PER_TOKEN
 }
 
 impl PartialEq for Tree {

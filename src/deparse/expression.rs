@@ -272,9 +272,8 @@ impl Writer {
         let is_negated = operation.name().last_name().is_some_and(|name| name.starts_with('!'));
         self.operand(operation.lexpr(), Binding::Operator).push_if(is_negated, " NOT").push(keyword);
         match operation.rexpr() {
-            // A call that the text spelled out has a location of its own.
             Some(Node::FuncCall(call))
-                if call.location() == operation.location()
+                if super::function::has_only_arguments(call)
                     && call.funcname().len() == 2
                     && call.funcname().catalog_name() == Some(helper)
                     && (least_arguments..=2).contains(&call.args().len()) =>

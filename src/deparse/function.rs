@@ -23,6 +23,13 @@ fn string_of(node: Node<'_>) -> Option<&str> {
     if let Some(Constant::String(text)) = node.as_constant() { Some(text) } else { None }
 }
 
+/// Whether the call is a name and positional arguments, and nothing more.
+pub(super) fn has_only_arguments(call: FuncCall<'_>) -> bool {
+    let has_clause = call.agg_filter().is_some() || call.over().is_some() || !call.agg_order().is_empty();
+    let has_name = call.args().iter().any(|argument| matches!(argument, Node::NamedArgExpr(_)));
+    !(has_clause || has_name || call.agg_distinct() || call.func_variadic())
+}
+
 pub(super) fn binding(call: FuncCall<'_>) -> Binding {
     match special_name(call) {
         Some("timezone") => Binding::AtTimeZone,

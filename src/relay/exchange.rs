@@ -255,6 +255,9 @@ impl Exchange {
         let Progress { has_failed, has_answered, is_unfit, .. } = self.progress;
         if has_failed || is_unfit {
             statements.strike(self.statement.key, is_unfit);
+        } else if has_answered && self.round == Round::Prepare {
+            // It may have been parsed, but it has not been described.
+            statements.remove(self.statement.key);
         }
         match self.round {
             _ if has_answered => Next::Finish,

@@ -146,7 +146,7 @@ impl Statements {
     }
 
     /// Returns the number of its runs.
-    fn remove(&mut self, key: u64) -> u32 {
+    pub fn remove(&mut self, key: u64) -> u32 {
         let Some((statement, runs)) = self.prepared.pop(&key) else { return 0 };
         self.bytes -= statement.bytes();
         self.to_close.push_back(statement.name.clone());

@@ -139,11 +139,12 @@ impl Stream {
             (_, Value::Child(Some(child))) if owner.tag() == sys::T_AlterObjectDependsStmt && name == "extname" => {
                 self.put([name, child.node().as_str().unwrap_or_default()]);
             }
+            (FieldKind::Typed, _) if depth >= DEPTH_CUT_OFF => {}
             (kind, Value::Child(Some(child))) => {
                 let start = self.bytes.len();
                 self.put([name]);
                 let context = Context { parent: owner.tag(), field: name, depth };
-                // A field of one type gives no type name, and is not cut off.
+                // A field of one type gives no type name.
                 if matches!(kind, FieldKind::Typed) {
                     self.fields(child, context)
                 } else {
@@ -154,15 +155,9 @@ impl Stream {
                     self.bytes.truncate(start);
                 }
             }
-            (_, Value::Text(Some(text))) => {
-                let is_wanted = match owner.tag() {
-                    sys::T_ResTarget => (context.parent, context.field) != (sys::T_SelectStmt, "targetList"),
-                    _ => depth < DEPTH_CUT_OFF,
-                };
-                if is_wanted {
-                    self.put([name, text]);
-                }
-            }
+            // A result column's name does not count.
+            (FieldKind::Text, _) if (context.parent, context.field) == (sys::T_SelectStmt, "targetList") => {}
+            (_, Value::Text(Some(text))) => self.put([name, text]),
             (FieldKind::Enum(constants), Value::Number(number)) => {
                 let constant = constants.iter().find(|(value, _)| i64::from(*value) == number).map_or("", |(_, c)| c);
                 self.put([name, if matches!(constant, "AEXPR_OP_ANY" | "AEXPR_IN") { "AEXPR_OP" } else { constant }]);

@@ -118,7 +118,8 @@ pub(crate) fn normalize(sql: &str, tree: Option<&Tree>, dialect: Dialect, option
             Lexeme::Word | Lexeme::QuotedName if role == Some(Role::Value) => out.param(token.start, token.end),
             Lexeme::Word if role == Some(Role::TakesPrecision) => {
                 let mut ahead = tokens.clone();
-                precision_at = ahead.next().filter(|next| next.is(text, "(")).and(ahead.next()).map(|next| next.start);
+                let inside = ahead.next().filter(|next| next.is(text, "(")).and(ahead.next());
+                precision_at = inside.filter(|next| sql[next.span()].parse::<u8>().is_ok()).map(|next| next.start);
             }
             Lexeme::Symbol if text[token.start] == b'-' => {
                 // Without a tree, a minus between an operator and a digit is taken for a sign.
@@ -129,7 +130,7 @@ pub(crate) fn normalize(sql: &str, tree: Option<&Tree>, dialect: Dialect, option
                         && previous.is_some_and(follows_operator)
                         && byte_at(text, token.end).is_ascii_digit();
                 if in_sign {
-                    out.cut(token.start, token.end);
+                    out.cut(token.start, sql.len() - sql[token.end..].trim_ascii_start().len());
                 }
             }
             Lexeme::Symbol if options.squash_lists => {

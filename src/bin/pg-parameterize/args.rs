@@ -47,6 +47,7 @@ pub enum Command {
 pub struct Input {
     /// SQL text, or the path of a file; standard input by default
     #[arg(value_name = "SQL|FILE")]
+    #[arg(allow_hyphen_values = true, value_parser = sql_or_path)]
     pub sql: Option<String>,
     /// Read this file, or standard input for -
     #[arg(short, long, conflicts_with = "sql")]
@@ -141,4 +142,10 @@ impl Input {
         let marked = mark.chain(Cursor::new(start)).chain(reader);
         Ok((name, Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(marked))))
     }
+}
+
+/// SQL may start with a `--` comment, but then it has a line break, which no mistyped option has.
+fn sql_or_path(text: &str) -> Result<String, &'static str> {
+    let is_option = text.starts_with('-') && text != "-" && !text.contains('\n');
+    if is_option { Err("there is no such option") } else { Ok(text.to_owned()) }
 }

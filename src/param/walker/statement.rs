@@ -7,7 +7,6 @@ use crate::ast::{
     AExprKind, BoolExprType, CoercionForm, Constant, JoinType, List, MergeMatchKind, MergeStmt, Node, ReturningClause,
     SelectStmt, SetOperation, WithClause,
 };
-use crate::lex::is_space;
 use crate::param::Reason;
 use crate::param::rules::Place;
 use crate::stack;
@@ -171,21 +170,8 @@ impl Walker<'_> {
         }
         self.output(select, place, reached_if(is_unfiltered && select.from_clause().is_empty()));
 
-        for limit in select.limit_count().into_iter().chain(select.limit_offset()) {
-            let place = match limit {
-                _ if role == Role::Exists => Place::LimitUnderExists,
-                Node::AConst(count) if count.location().is_some_and(|at| self.may_follow_plus(at)) => Place::Fixed,
-                _ => Place::Value,
-            };
-            self.visit(limit, place, Reached::Maybe);
-        }
-    }
-
-    /// In `FETCH FIRST +2` the grammar drops the sign, which cannot stand before a parameter.
-    fn may_follow_plus(&self, at: usize) -> bool {
-        let before = self.sql[..at].trim_end_matches(|c: char| c.is_ascii() && is_space(c as u8));
-        let may_end_in_comment = || before.rsplit(['\n', '\r']).next().is_some_and(|line| line.contains("--"));
-        before.ends_with(['+', '/']) || self.sql[before.len()..at].contains(['\n', '\r']) && may_end_in_comment()
+        let place = if role == Role::Exists { Place::LimitUnderExists } else { Place::Value };
+        self.visit_all(select.limit_count().into_iter().chain(select.limit_offset()), place, Reached::Maybe);
     }
 
     /// The clauses whose expressions the server matches with one another. Two equal literals match, and two

@@ -1,0 +1,7 @@
+//! Our lexer against PostgreSQL's scanner.
+#![no_main]
+
+use pg_parameterize::twins;
+use pg_parameterize_fuzz::dialect_for;
+
+libfuzzer_sys::fuzz_target!(|sql: &str| twins::lexer_agrees_with_scanner(sql, dialect_for(sql.as_bytes())));

@@ -1,0 +1,45 @@
+//! Inputs on which the grammar's own actions would overflow the stack or take exponential time.
+
+use crate::lex::{Token, Tokens};
+use crate::{Dialect, Error, ErrorKind, stack};
+
+/// The parser recurses without a check in one place: down the first sort key, to locate the error in
+/// `(… ORDER BY a) ORDER BY 1 + 1 + …`. Returns the stack that this could take.
+pub(super) fn parser_stack(sql: &str, dialect: Dialect) -> usize {
+    const PER_TOKEN: usize = 128;
+    if stack::has_room(sql.len() * PER_TOKEN + (64 << 10)) {
+        return sql.len() * PER_TOKEN;
+    }
+    let text = sql.as_bytes();
+    let mut tokens = Tokens::new(text, dialect).without_comments();
+    let mut previous = tokens.find(|token| token.is(text, "order"));
+    let mut after_parenthesis = |token| previous.replace(token).is_some_and(|previous| previous.is(text, ")"));
+    tokens.skip_while(|&token| !(after_parenthesis(token) && token.is(text, "order"))).count() * PER_TOKEN
+}
+
+/// The grammar copies or compares the types in some function signatures, and a type modifier may hold a query.
+/// Doing so visits the source of `SET (a, b) = source` once for each column, and such statements can nest. No server
+/// accepts an UPDATE that deep in parentheses, so it is refused outright.
+pub(super) fn check_signatures(sql: &str, dialect: Dialect) -> Result<(), Error> {
+    const INSIDE_A_MODIFIER: usize = 4;
+    let text = sql.trim_ascii_end().as_bytes();
+    let mut tokens = Tokens::new(text, dialect).without_comments();
+    let is_query =
+        |first: Token| ["select", "insert", "update", "delete", "with"].iter().any(|word| first.is(text, word));
+    if tokens.clone().next().is_none_or(is_query) && memchr::memchr(b';', text).is_none_or(|at| at + 1 == text.len()) {
+        return Ok(());
+    }
+    let (mut depth, mut in_signature, mut in_update) = (0_usize, false, false);
+    let nested_update = tokens.find(|token| {
+        let is = |spelling| token.is(text, spelling);
+        depth = (depth + usize::from(is("("))).saturating_sub(usize::from(is(")")));
+        in_signature = !is(";") && (in_signature || is("returns") || is("aggregate"));
+        let is_deep = in_signature && depth >= INSIDE_A_MODIFIER;
+        in_update = is_deep && (in_update || is("update"));
+        in_update && is("set")
+    });
+    nested_update.map_or(Ok(()), |token| {
+        Err(Error::new(ErrorKind::Limit, "an UPDATE is nested too deep inside a definition")
+            .at_offset(sql, token.start))
+    })
+}

@@ -1,0 +1,109 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+use crate::support::corpus;
+
+fn spawn(arguments: &[&str]) -> Child {
+    let mut command = Command::new(crate::COMMAND);
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// The exit status, output and error output.
+fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
+    let (mut child, input) = (spawn(arguments), input.as_ref().to_vec());
+    let mut stdin = child.stdin.take().unwrap();
+    std::thread::spawn(move || stdin.write_all(&input));
+    let output = child.wait_with_output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+#[test]
+fn an_argument_gives_the_rewrite_and_a_table() {
+    let expected = "SELECT $1, $2 ORDER BY 1;\n-- $1  int4         -7\n-- $2  unspecified  'a\\nb'\n\
+        -- 1 stays (ordinal): a bare constant here is a column number, or an error\n\n";
+    assert_eq!(run(&["--explain", "SELECT -7, E'a\\nb' ORDER BY 1"], ""), (0, expected.into(), String::new()));
+    assert!(run(&["-- comment first\nSELECT 1"], "").1.starts_with("SELECT $1;"));
+}
+
+#[test]
+fn the_subcommands_print_one_answer_for_each_statement() {
+    assert_eq!(
+        run(&["normalize", "--squash-lists"], "SELECT a IN (1, 2); NOTIFY c, 'x'").1,
+        "SELECT a IN ($1 /*, ... */);\nNOTIFY c, $1;\n"
+    );
+    assert_eq!(run(&["normalize", "--lexer-only", "SELEC 'cut"], "").1, "SELEC $1;\n");
+    assert_eq!(run(&["fingerprint"], "SELECT 1; select 2").1, "50fde20626009aba\n".repeat(2));
+    assert!(run(&["tree", "SELECT 1"], "").1.ends_with("\n      val A_Const Integer(1) location=7\n"));
+}
+
+#[test]
+fn files_as_people_save_them_give_one_result() {
+    let plain = "SELECT 'é\n😀', 1;\nUPDATE t\nSET a = 2;\n";
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(bytes));
+    let (marked, expected) = (format!("\u{feff}{plain}"), run(&[], plain));
+    let dump = format!(
+        "\\set x 'it\n\\copy t from stdin\n1\t';\n\\.\n;; -- empty\n{}",
+        plain.replace("1;", "1 \\gset").replace("t\nS", "t\n\\echo '\nS")
+    );
+    for variant in [
+        marked.clone().into_bytes(),
+        plain.replace('\n', "\r\n").into_bytes(),
+        plain.trim_end_matches([';', '\n']).into(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(plain, u16::to_le_bytes),
+    ] {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(&variant).unwrap();
+        assert_eq!(run(&[file.path().to_str().unwrap()], ""), expected);
+        assert_eq!(run(&[], variant), expected);
+    }
+    assert_eq!(run(&["fingerprint"], dump), run(&["fingerprint"], plain));
+}
+
+#[test]
+fn a_bad_statement_is_reported_with_its_line_and_the_rest_still_run() {
+    let input = b"COPY t FROM stdin;\n';\xff\n\\.\nSELECT 1,\n\t'\xc3\xa9' FORM t;\nSELECT '\xff';\nSELECT 2";
+    let (status, output, errors) = run(&[], input);
+    assert_eq!(status, 1);
+    assert!(
+        output.starts_with("COPY t FROM stdin;\n-- skipped (utility)")
+            && output.ends_with("SELECT $1;\n-- $1  int4         2\n\n")
+    );
+    let expected = "<stdin>:5: error: syntax error at or near \"t\"\n   'é' FORM t\n            ^\n<stdin>:6: error: the text is not valid UTF-8";
+    assert!(errors.starts_with(expected), "{errors}");
+    assert!(matches!(run(&["missing.sql"], ""), (2, _, errors) if errors.contains("missing.sql: No such file")));
+}
+
+#[test]
+fn jsonl_answers_every_line_and_the_cache_changes_nothing() {
+    let (status, output, _) =
+        run(&["--jsonl"], b"\"SELECT 7, 'new'\"\r\n\"SHOW x\"\n\"SELECT * FORM\"\n\n{}\n\xff\n\"\\u0000\"");
+    let lines = Vec::from_iter(output.lines());
+    assert_eq!(lines[0], r#"{"params":[{"oid":23,"value":"7"},{"oid":0,"value":"new"}],"sql":"SELECT $1, $2"}"#);
+    assert_eq!(
+        lines[1..3],
+        [r#"{"skipped":"utility"}"#, r#"{"error":"syntax error at or near \"FORM\"","position":10}"#]
+    );
+    assert_eq!((status, lines.len(), output.matches("\"error\"").count()), (0, 7, 5));
+
+    let input = String::from_iter(corpus().iter().map(|sql| format!("{}\n", serde_json::json!(sql)))).repeat(2);
+    assert_eq!(run(&["--jsonl", "--explain", "--cached"], &input), run(&["--jsonl", "--explain"], &input));
+}
+
+#[test]
+fn input_streams_and_a_closed_pipe_ends_it_quietly() {
+    for (arguments, line) in [(&[][..], "SELECT 1;\n"), (&["--jsonl"], "\"SELECT 1\"\n")] {
+        let mut child = spawn(arguments);
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(line.as_bytes()).unwrap();
+        assert!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap().contains("SELECT $1"));
+        while stdin.write_all(line.as_bytes()).is_ok() {}
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    }
+}

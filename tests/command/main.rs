@@ -1,0 +1,9 @@
+//! The built command.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod files;
+mod proxy;
+
+const COMMAND: &str = env!("CARGO_BIN_EXE_pg-parameterize");

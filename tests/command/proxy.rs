@@ -1,0 +1,247 @@
+//! The proxy, between real clients and a real server.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, ChildStderr, Command, Stdio};
+
+use crate::support::client::{Client, SYNC, execute, message, parse, query};
+use crate::support::reports;
+use crate::support::server::{SERVER, bindir};
+
+struct Proxy {
+    child: Child,
+    log: BufReader<ChildStderr>,
+    port: u16,
+    database: String,
+}
+
+impl Proxy {
+    fn start() -> Proxy {
+        Proxy::to(SERVER.port)
+    }
+
+    fn to(upstream: u16) -> Proxy {
+        let arguments = ["proxy", "--listen", "0", "--upstream", &format!("127.0.0.1:{upstream}")];
+        let mut child = Command::new(crate::COMMAND).args(arguments).stderr(Stdio::piped()).spawn().unwrap();
+        let (mut log, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+        log.read_line(&mut line).unwrap();
+        let port = line.split_once("listening on 127.0.0.1:").unwrap().1.split_once(',').unwrap().0.parse().unwrap();
+        Proxy { child, log, port, database: SERVER.database() }
+    }
+
+    fn client(&self) -> Client {
+        Client::connect(self.port, &self.database)
+    }
+
+    /// Runs a libpq program against the proxy. Returns whether it succeeded, and all that it printed.
+    fn libpq(&self, command: &mut Command, settings: &[(&str, &str)]) -> (bool, String) {
+        let port = self.port.to_string();
+        let defaults =
+            [("PGHOST", "127.0.0.1"), ("PGPORT", &port), ("PGUSER", "postgres"), ("PGDATABASE", &self.database)];
+        let output = command.envs(defaults).envs(settings.iter().copied()).output().unwrap();
+        (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+    }
+
+    fn signal(&self) {
+        assert!(Command::new("sh").args(["-c", &format!("kill {}", self.child.id())]).status().unwrap().success());
+    }
+
+    /// The log, once it has exited cleanly.
+    fn finish(&mut self) -> String {
+        assert!(self.child.wait().unwrap().success());
+        std::io::read_to_string(&mut self.log).unwrap()
+    }
+
+    fn prepared_runs(&mut self) -> u32 {
+        self.signal();
+        self.finish().split_once(" prepared runs").unwrap().0.rsplit(' ').next().unwrap().parse().unwrap()
+    }
+
+    fn resident_kib(&self, field: &str) -> usize {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        status.split_once(field).unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+    }
+}
+
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn program(name: &str, arguments: &[&str]) -> Command {
+    let mut command = Command::new(bindir().join(name));
+    command.args(arguments);
+    command
+}
+
+fn heat(client: &mut Client, sql: impl Fn(u32) -> String) {
+    let before = client.prepared_runs();
+    (0..10).for_each(|n| drop(client.run(&sql(n))));
+    assert!(client.prepared_runs() > before);
+}
+
+#[test]
+fn psql_sees_no_difference() {
+    let mut proxy = Proxy::start();
+    let mut script = tempfile::NamedTempFile::new().unwrap();
+    for line in reports().into_iter().flat_map(|(_, queries)| queries).filter(|line| !line.contains("pg_sleep")) {
+        writeln!(script, "{}", format!("{line}\n").repeat(if line.starts_with("SELECT") { 7 } else { 1 })).unwrap();
+    }
+    writeln!(script, "COPY log FROM stdin;\na\n\\.\nCOPY log TO stdout;\n\\d users\nSELECT lo_unlink(lo_create(77));\n\\lo_import /dev/null\n").unwrap();
+    let psql = || program("psql", &["-X", "-f", script.path().to_str().unwrap()]);
+    let without_ids = |(succeeded, output): (bool, String)| {
+        (succeeded, String::from_iter(output.lines().filter(|line| !line.starts_with("lo_import"))))
+    };
+    let direct = proxy.libpq(&mut psql(), &[("PGPORT", &SERVER.port.to_string()), ("PGDATABASE", &SERVER.database())]);
+    assert_eq!(without_ids(proxy.libpq(&mut psql(), &[])), (true, without_ids(direct).1));
+    assert!(proxy.prepared_runs() > 50);
+}
+
+#[test]
+fn pgbench_keeps_its_books_in_every_protocol() {
+    let mut proxy = Proxy::start();
+    assert!(proxy.libpq(&mut program("pgbench", &["-i"]), &[]).0);
+    for mode in ["simple", "extended", "prepared"] {
+        let (succeeded, output) = proxy.libpq(&mut program("pgbench", &["-n", "-c4", "-t50", "-M", mode]), &[]);
+        assert!(succeeded && output.contains("200/200"), "{output}");
+    }
+    let balanced =
+        "SELECT count(*) = 600 AND sum(delta) = (SELECT sum(abalance) FROM pgbench_accounts) FROM pgbench_history";
+    assert_eq!(proxy.client().value(balanced), "t");
+    assert!(proxy.prepared_runs() > 500);
+}
+
+#[test]
+fn psycopg2_runs_prepared_inside_its_transactions() {
+    const SCRIPT: &str = r#"
+import datetime, decimal, psycopg2
+connection = psycopg2.connect("")
+cursor = connection.cursor()
+for n in range(30):
+    values = (n, "it's \\ %d" % n, datetime.date(2024, 1, n + 1), decimal.Decimal(n) / 4, [n, None])
+    cursor.execute("INSERT INTO kinds (id, txt, d, num, ints) VALUES (%s + 10, %s, %s, %s, %s) RETURNING id - 10, txt, d, num, ints", values)
+    assert cursor.fetchone() == values
+    cursor.execute("SELECT txt FROM kinds WHERE id = %s", (n + 10,))
+    assert cursor.fetchall() == [values[1:2]]
+    connection.commit()
+try:
+    cursor.execute("SELECT txt FROM kinds WHERE id = %s", ("x",))
+except psycopg2.DataError as error:
+    print(error.pgcode, error.diag.statement_position)
+"#;
+    let has_it =
+        |python: &&str| Command::new(python).args(["-c", "import psycopg2"]).output().is_ok_and(|o| o.status.success());
+    let python = ["python3", "/usr/bin/python3"].into_iter().find(has_it).expect("no psycopg2: run scripts/test");
+    let mut proxy = Proxy::start();
+    assert_eq!(proxy.libpq(Command::new(python).args(["-c", SCRIPT]), &[]), (true, "22P02 34\n".to_owned()));
+    assert!(proxy.prepared_runs() > 20);
+}
+
+#[test]
+fn scram_passes_through_and_tls_is_declined() {
+    let proxy = Proxy::start();
+    proxy.client().run("CREATE ROLE secretive LOGIN PASSWORD 'right'");
+    let log_in = |password, tls| {
+        let settings = [("PGUSER", "secretive"), ("PGPASSWORD", password), ("PGSSLMODE", tls)];
+        proxy.libpq(&mut program("psql", &["-XAtwc", "SELECT user"]), &settings).1
+    };
+    assert_eq!(log_in("right", "prefer"), "secretive\n");
+    assert!(log_in("wrong", "prefer").contains("password authentication failed"));
+    assert!(log_in("right", "require").contains("server does not support SSL"));
+}
+
+#[test]
+fn a_cancel_or_timeout_ends_a_prepared_run_and_is_not_retried() {
+    let proxy = Proxy::start();
+    let (mut client, mut other) = (proxy.client(), proxy.client());
+    heat(&mut client, |n| format!("SELECT pg_sleep(0.000{n})"));
+    client.send(&query("SELECT pg_sleep(600.0)"));
+    other.await_waiter("PgSleep");
+    let mut canceller = TcpStream::connect(("127.0.0.1", proxy.port)).unwrap();
+    canceller.write_all(&message(0, &[&80_877_102_u32.to_be_bytes(), &client.cancel_key])[1..]).unwrap();
+    assert_eq!(canceller.read(&mut [0]).unwrap(), 0);
+    assert_eq!(client.reply().code(), Some("57014"));
+
+    // This one times out in Bind, inside the savepoint.
+    heat(&mut client, |n| format!("SELECT * FROM notes WHERE id = {n}"));
+    other.run("BEGIN; LOCK notes");
+    client.run("BEGIN; SET LOCAL statement_timeout = 100");
+    let reply = client.query("SELECT * FROM notes WHERE id = 1");
+    assert_eq!((reply.code(), reply.status), (Some("57014"), 'E'));
+    other.run("COMMIT");
+    assert_eq!(client.run("COMMIT").tags, ["ROLLBACK"]);
+    assert_eq!(client.run("SELECT * FROM notes WHERE id = 1").rows.len(), 1);
+}
+
+#[test]
+fn a_pipeline_of_both_protocols_is_answered_in_order() {
+    let proxy = Proxy::start();
+    let mut client = proxy.client();
+    heat(&mut client, |n| format!("SELECT {n}"));
+    let request = |n| {
+        if n % 7 == 3 {
+            [parse("", &format!("SELECT {n}")), execute(""), SYNC.to_vec()].concat()
+        } else {
+            query(&format!("SELECT {n}"))
+        }
+    };
+    client.send(&Vec::from_iter((0..300).flat_map(request)));
+    // All that was sent before the client stopped sending is answered.
+    client.socket.shutdown(std::net::Shutdown::Write).unwrap();
+    (0..300).for_each(|n| assert_eq!(client.reply().rows, [[Some(n.to_string())]]));
+    assert_eq!(client.message(), None);
+}
+
+#[test]
+fn either_side_can_die_in_the_middle_of_a_result() {
+    let proxy = Proxy::start();
+    let mut observer = proxy.client();
+    for server_dies in [true, false] {
+        let mut client = proxy.client();
+        let backend = client.value("SELECT pg_backend_pid()");
+        heat(&mut client, |n| format!("SELECT generate_series(1, {n}), repeat(user, 100)"));
+        client.send(&query("SELECT generate_series(1, 1000000000), repeat(user, 100)"));
+        // The client is not reading, so back-pressure reaches the server.
+        observer.await_waiter("ClientWrite");
+        assert!(proxy.resident_kib("VmHWM:") < 64 << 10);
+        if server_dies {
+            observer.run(&format!("SELECT pg_terminate_backend({backend})"));
+            while let Some((kind, _)) = client.message() {
+                assert_ne!(kind, b'Z');
+            }
+        }
+        drop(client);
+        let has_ended = |_| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            observer.value(&format!("SELECT count(*) FROM pg_stat_activity WHERE pid = {backend}")) == "0"
+        };
+        assert!((0..3_000).any(has_ended));
+    }
+}
+
+#[test]
+fn bad_frames_and_a_missing_server_get_an_error() {
+    let proxy = Proxy::start();
+    let mut client = proxy.client();
+    client.send(b"Q\x7f\xff\xff\xff");
+    assert_eq!(client.reply().code(), Some("08P01"));
+
+    let unused_port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let (_, output) = Proxy::to(unused_port).libpq(&mut program("psql", &["-Xc", "SELECT"]), &[]);
+    assert!(output.contains("cannot connect to the server"), "{output}");
+}
+
+#[test]
+fn shutting_down_lets_a_transaction_finish_and_logs_no_values() {
+    let mut proxy = Proxy::start();
+    let (mut idle, mut busy) = (proxy.client(), proxy.client());
+    assert!(busy.query("SELECT 'canary' 'canary'").error.is_some());
+    busy.run("BEGIN; INSERT INTO log VALUES ('canary')");
+    proxy.signal();
+    assert_eq!(idle.reply().code(), Some("57P01"));
+    busy.run("COMMIT");
+    let log = proxy.finish();
+    assert!(log.contains("fallbacks") && !log.contains("canary"), "{log}");
+}

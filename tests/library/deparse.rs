@@ -1,0 +1,69 @@
+use pg_parameterize::{ErrorKind, TokenKind, parameterize, parse, scan};
+use proptest::prelude::*;
+
+use crate::support::{cases, checks, corpus, generate, seeded};
+
+#[test]
+fn the_corpus_round_trips() {
+    for sql in corpus() {
+        assert!(checks::round_trips(&parse(&sql).unwrap()), "{sql}");
+    }
+}
+
+#[test]
+fn a_quoted_name_stays_a_name() {
+    for name in [r#""x""; DROP TABLE t; --""#, r#""select""#, r#""Upper""#] {
+        for sql in corpus() {
+            let mut quoted = sql.clone();
+            for token in scan(&sql).unwrap().iter().rev().filter(|token| token.kind() == TokenKind::Identifier) {
+                quoted.replace_range(token.span(), name);
+            }
+            // A few words that scan as names are checked by the grammar.
+            assert!(parse(&quoted).map_or(true, |tree| checks::round_trips(&tree)), "{quoted}");
+        }
+    }
+}
+
+#[test]
+fn where_libpg_querys_deparser_is_right_ours_means_the_same() {
+    let mut compared = 0;
+    // In a debug build it aborts on some of the other statements.
+    for sql in cases().into_iter().map(|case| case.sql).filter(|sql| parse(sql).is_ok()) {
+        let theirs = pg_query::parse(&sql, pg_query::ParserOptions::default()).unwrap().protobuf;
+        let (tree, theirs) = (parse(&sql).unwrap(), pg_query::deparse(&theirs, pg_query::DeparseOptions::default()));
+        if let Some(theirs) = theirs.ok().and_then(|sql| parse(&sql).ok()).filter(|theirs| *theirs == tree) {
+            assert_eq!(theirs.deparse(), tree.deparse());
+            compared += 1;
+        }
+    }
+    assert!(compared > 250);
+}
+
+#[test]
+fn what_has_no_spelling_is_an_error() {
+    let tree = parse("(SELECT FROM t ORDER BY a FETCH FIRST ROW WITH TIES) FOR UPDATE SKIP LOCKED").unwrap();
+    assert_eq!(tree.deparse().unwrap_err().kind(), ErrorKind::Deparse);
+    assert_eq!(tree.deparse_statement(1).unwrap_err().kind(), ErrorKind::Deparse);
+}
+
+#[test]
+fn the_canonical_form_has_one_spelling() {
+    for sql in [
+        "SELECT a FROM t WHERE d > DATE '2024-01-01' AND b != 2",
+        "select A from \"t\" /* c */ where(d>'x'::date)and b<>- 7",
+    ] {
+        assert_eq!(
+            parameterize(sql).unwrap().canonical_sql().unwrap(),
+            "SELECT a FROM t WHERE d > $1::date AND b <> $2"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn generated_statements_round_trip(sql in generate::statement()) {
+        prop_assert!(checks::round_trips(&parse(&sql).unwrap()));
+    }
+}

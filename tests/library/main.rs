@@ -1,0 +1,17 @@
+//! The library, through its public API. Several modules ask a real server, which they start themselves.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod deparse;
+mod differential;
+mod edit;
+mod examples;
+mod limits;
+mod parameterize;
+mod relay_live;
+mod relay_scripted;
+mod rewriter;
+mod summary;
+mod text;
+mod tree;

@@ -1,0 +1,212 @@
+use pg_parameterize::{Dialect, ErrorKind, Literals, Reason, Rewriter, RewriterConfig, Scratch, parameterize};
+use proptest::prelude::*;
+
+use crate::support::{checks, corpus, generate, seeded};
+
+fn text(rewriter: &Rewriter, sql: &str) -> String {
+    rewriter.rewrite(sql, Dialect::default(), &mut Scratch::default()).unwrap().sql().to_owned()
+}
+
+fn lifting_all() -> RewriterConfig {
+    RewriterConfig::default().literals(Literals::All)
+}
+
+#[test]
+fn rules_that_depend_on_a_value_hold_on_hits() {
+    let literals = [
+        "1",
+        "2147483648",
+        "-2147483648",
+        "1.5",
+        ".5",
+        "0x1F",
+        "1_0",
+        "1x",
+        "1e",
+        "007",
+        "'a'",
+        "'now'",
+        "'a''b'",
+        "E'\\n'",
+        "E'\\v'",
+        "E'\\xff'",
+        "E'\\u12'",
+        "e'a'",
+        "$$a$$",
+        "U&'\\0061'",
+        "U&'\\zz'",
+        "'a'\n'b'",
+        "'\0'",
+        "B'1'",
+        "true",
+        "falsey",
+        "NULL",
+        "$1",
+        "'",
+    ];
+    let shapes = [
+        "SELECT @",
+        "SELECT@",
+        "SELECT -@, concat(@)",
+        "SELECT a FROM t ORDER BY @",
+        "SELECT @::int FROM t",
+        "SELECT date @",
+        "SELECT u&@",
+        "SELECT a::float(@)",
+        "SET x = @",
+        "SELECT 1; SELECT @",
+        "ALTER INDEX i ALTER @ SET STATISTICS 1",
+        "SELECT a LIKE 'b' ESCAPE @",
+    ];
+    for dialect in [Dialect::default(), Dialect::default().server_version(18).standard_conforming_strings(false)] {
+        for shape in shapes {
+            let statements = literals.map(|literal| shape.replace('@', literal));
+            for first in &statements {
+                statements.iter().for_each(|second| checks::cached_agrees_with_uncached(&[first, second], dialect));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_corpus_is_the_same_cached() {
+    let corpus = corpus();
+    let statements = Vec::from_iter(corpus.iter().map(String::as_str));
+    checks::cached_agrees_with_uncached(&statements, Dialect::default());
+    checks::dropping_comments_changes_nothing_else(&statements);
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn statements_whose_literals_change_are_the_same_cached(family in generate::family(8)) {
+        let statements = Vec::from_iter(family.iter().map(String::as_str));
+        checks::cached_agrees_with_uncached(&statements, Dialect::default());
+        checks::dropping_comments_changes_nothing_else(&statements);
+    }
+}
+
+#[test]
+fn a_scratch_can_change_dialect_and_rewriter() {
+    let (all, varying, mut scratch) = (Rewriter::new(lifting_all()), Rewriter::default(), Scratch::default());
+    let escaping = Dialect::default().standard_conforming_strings(false);
+    for _ in 0..3 {
+        for (rewriter, dialect, count) in
+            [(&all, Dialect::default(), 1), (&all, escaping, 0), (&varying, Dialect::default(), 0)]
+        {
+            for _ in 0..3 {
+                assert_eq!(rewriter.rewrite(r"SELECT 'a\t'", dialect, &mut scratch).unwrap().params().len(), count);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_position_is_lifted_for_good_once_it_varies() {
+    let (rewriter, mut scratch) = (Rewriter::default(), Scratch::default());
+    for (id, is_lifted) in [(1, false), (1, false), (1, false), (2, false), (3, false), (4, true), (1, true)] {
+        let sql = format!("SELECT 'a' WHERE id = {id}");
+        let statement = rewriter.rewrite(&sql, Dialect::default(), &mut scratch).unwrap();
+        assert_eq!(statement.sql(), if is_lifted { "SELECT 'a' WHERE id = $1" } else { &sql });
+        assert_eq!(statement.inline_literals().next().unwrap().reason(), Reason::Steady);
+    }
+}
+
+#[test]
+fn the_clock_is_never_frozen() {
+    let rewriter = Rewriter::default();
+    assert_eq!(text(&rewriter, "SELECT a < '2024-01-01'"), "SELECT a < '2024-01-01'");
+    assert_eq!(text(&rewriter, "SELECT a < 'Tomorrow'"), "SELECT a < $1");
+}
+
+#[test]
+fn many_combinations_of_few_values_stop_missing() {
+    let rewriter = Rewriter::default();
+    (0..810).for_each(|n| {
+        drop(text(&rewriter, &format!("SELECT {}, {}, {}, {}", n % 3, n / 3 % 3, n / 9 % 3, n / 27 % 3)))
+    });
+    assert!(rewriter.stats().misses() < 30, "{rewriter:?}");
+}
+
+#[test]
+fn the_variants_of_a_shape_are_bounded() {
+    let rewriter = Rewriter::default();
+    (0..2_000).for_each(|n| drop(text(&rewriter, &format!("SELECT a ORDER BY {n}"))));
+    assert!(rewriter.stats().bytes() < 32 << 10, "{rewriter:?}");
+}
+
+#[test]
+fn comments_are_kept_unless_dropped_and_hints_always() {
+    let (keeping, dropping) = (Rewriter::new(lifting_all()), Rewriter::new(lifting_all().drop_comments(true)));
+    for id in 0..5 {
+        let sql = format!("/*+ SeqScan(t) */ SELECT/* trace {id} */{id} -- {id}");
+        assert_eq!(text(&keeping, &sql), format!("/*+ SeqScan(t) */ SELECT/* trace {id} */$1 -- {id}"));
+        assert_eq!(text(&dropping, &sql), "/*+ SeqScan(t) */ SELECT $1  ");
+    }
+    assert_eq!((keeping.stats().misses(), dropping.stats().misses()), (5, 1));
+    let long_run = format!("/*+ SeqScan(t) */ SELECT{}{}1 -- 1", "/*".repeat(300), "*/".repeat(300));
+    assert_eq!(
+        dropping.rewrite(&long_run, Dialect::default(), &mut Scratch::default()).unwrap_err().kind(),
+        ErrorKind::Limit
+    );
+}
+
+#[test]
+fn skips_are_cached_and_counted() {
+    let rewriter = Rewriter::default();
+    for n in 0..50 {
+        for sql in [format!("SET app.id = '{n}'"), format!("NOTIFY c, '{n}'"), format!("BEGIN; SELECT {n}; COMMIT")] {
+            assert_eq!(text(&rewriter, &sql), sql);
+        }
+    }
+    let stats = rewriter.stats();
+    assert_eq!((stats.hits(), stats.misses()), (147, 3));
+    assert_eq!(Vec::from_iter(stats.skips()), [(Reason::Utility, 100), (Reason::MultipleStatements, 50)]);
+}
+
+#[test]
+fn a_flood_of_one_offs_stays_in_bounds_and_spares_hot_shapes() {
+    for (config, most_shapes, most_bytes) in
+        [(lifting_all().max_shapes(100), 100, 32 << 20), (lifting_all().max_bytes(200_000), 200, 200_000)]
+    {
+        let rewriter = Rewriter::new(config);
+        let use_hot = || (0..20).for_each(|n| drop(text(&rewriter, &format!("SELECT 1 AS hot{n}"))));
+        (0..3).for_each(|_| use_hot());
+        (0..5_000).for_each(|n| drop(text(&rewriter, &format!("SELECT 1 AS cold{n}"))));
+        use_hot();
+        let stats = rewriter.stats();
+        assert_eq!(stats.misses(), 5_020);
+        assert!(stats.shapes() <= most_shapes && stats.bytes() <= most_bytes && stats.evictions() > 4_000, "{stats:?}");
+    }
+}
+
+#[test]
+fn a_rewriter_with_no_room_still_answers() {
+    for config in [
+        lifting_all().max_shapes(0),
+        lifting_all().max_bytes(0),
+        lifting_all().max_shapes(1),
+        lifting_all().max_shapes(usize::MAX).max_bytes(usize::MAX),
+    ] {
+        let rewriter = Rewriter::new(config);
+        (0..3).for_each(|n| assert_eq!(text(&rewriter, &format!("SELECT {n}")), "SELECT $1"));
+    }
+}
+
+#[test]
+fn threads_share_one_cache() {
+    let rewriter = Rewriter::new(lifting_all().max_shapes(16));
+    let work = |thread: usize| {
+        let mut scratch = Scratch::default();
+        for n in 0..2_000 {
+            let sql = format!("SELECT c{}, '{thread}', {n} ORDER BY {}", n % 23, n % 3);
+            assert_eq!(
+                checks::observe(rewriter.rewrite(&sql, Dialect::default(), &mut scratch)),
+                checks::observe(parameterize(&sql))
+            );
+        }
+    };
+    std::thread::scope(|scope| (0..8).for_each(|thread| drop(scope.spawn(move || work(thread)))));
+    assert_eq!(rewriter.stats().hits() + rewriter.stats().misses(), 16_000);
+}

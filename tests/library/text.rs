@@ -1,0 +1,150 @@
+use pg_parameterize::{NormalizeOptions, Parser, TokenKind, fingerprint, normalize, parse, redact, scan, split};
+use pg_query::{FingerprintOptions, ParserOptions};
+use proptest::prelude::*;
+
+use crate::support::{checks, corpus, generate, reports, seeded};
+
+#[test]
+fn normalize_takes_out_values_and_leaves_structure() {
+    for (sql, expected) in [
+        ("SELECT -(2), a -3, - 4, true, NULL limit'1'", "SELECT ($1), a -$2, $3, $4, $5 limit $6"),
+        ("SELECT $2, 'a', $1", "SELECT $2, $3, $1"),
+        (
+            "SELECT a::varchar(9), b::float(3), 5 GROUP BY 1 ORDER BY 2",
+            "SELECT a::varchar(9), b::float(3), $1 GROUP BY 1 ORDER BY 2",
+        ),
+        ("SELECT interval '1' day, U&'!0061' UESCAPE '!'", "SELECT interval $1 day, $2"),
+        ("SET app.key = hunter2; SET x TO \"Two\"", "SET app.key = $1; SET x TO $2"),
+        ("BEGIN ISOLATION LEVEL SERIALIZABLE", "BEGIN ISOLATION LEVEL SERIALIZABLE"),
+        ("CREATE TABLE t (a int DEFAULT 7); EXECUTE p('x')", "CREATE TABLE t (a int DEFAULT $1); EXECUTE p($2)"),
+    ] {
+        assert_eq!(normalize(sql).unwrap(), expected);
+    }
+}
+
+#[test]
+fn options_strip_comments_and_squash_lists() {
+    let options = NormalizeOptions::default().strip_comments(true).squash_lists(true);
+    for (sql, expected) in [
+        ("/* a */ SELECT/**/b -- c\n FROM t -- d", "SELECT b FROM t"),
+        ("SELECT a IN (1, -2, 'x'::s.t), ARRAY[1, NULL], 3", "SELECT a IN ($1 /*, ... */), ARRAY[$2 /*, ... */], $3"),
+        ("SELECT a IN (1), a IN (1, b), f(1, 2)", "SELECT a IN ($1), a IN ($2, b), f($3, $4)"),
+    ] {
+        assert_eq!(Parser::new().normalize(sql, options).unwrap(), expected);
+    }
+}
+
+#[test]
+fn normalize_agrees_with_pg_query_on_plain_statements() {
+    for sql in [
+        "SELECT a, 1 FROM t WHERE b IN ('x', -2.5) AND c = true ORDER BY 1 LIMIT 3",
+        "UPDATE t SET a = NULL, b = E'\\n' WHERE c = $1",
+        "SET a = 'b'",
+    ] {
+        assert_eq!(normalize(sql).unwrap(), pg_query::normalize(sql).unwrap());
+    }
+}
+
+#[test]
+fn every_planted_literal_is_gone() {
+    let mut planted = 0;
+    for sql in corpus().into_iter().chain(reports().into_iter().flat_map(|(_, queries)| queries)) {
+        checks::no_value_survives(&sql);
+        for token in
+            scan(&sql).unwrap().iter().filter(|token| matches!(token.kind(), TokenKind::String | TokenKind::Number))
+        {
+            for secret in
+                ["'canary'", "E'\\'canary'", "$q$canary$q$", "U&'canary' UESCAPE '!'", "'x'\n'canary'", "424242.5"]
+            {
+                let sql = format!("{} {secret} {}", &sql[..token.span().start], &sql[token.span().end..]);
+                for text in normalize(&sql).into_iter().chain([redact(&sql)]) {
+                    assert!(!text.contains("canary") && !text.contains("424242"), "{text}");
+                    planted += 1;
+                }
+            }
+        }
+    }
+    assert!(planted > 10_000);
+}
+
+#[test]
+fn redact_hides_values_wherever_the_text_is_cut() {
+    let sql = "INSERT INTO t VALUES ('Z''Z', E'Z\\'Z', $a$Z$$Z$a$, -777.7e7, U&'Z', 7Z) -- it's";
+    for (cut, _) in sql.char_indices() {
+        assert!(!redact(&sql[..cut]).contains(['Z', '7']), "{}", redact(&sql[..cut]));
+    }
+}
+
+#[test]
+fn fingerprints_are_pinned() {
+    for (sql, expected) in [
+        ("SELECT 1", "50fde20626009aba"),
+        ("SELECT a, b FROM s.t x JOIN u_2024 USING (k) WHERE c IN (1, 2) ORDER BY 1", "74cfbcdcc710094d"),
+        ("INSERT INTO t (a, b) VALUES (1, 'x') ON CONFLICT DO NOTHING", "7e4a6a5dfc584186"),
+        ("UPDATE t SET a = a + 1 WHERE id = $1", "0114c697edb4c7a6"),
+        ("CREATE TABLE t (id int PRIMARY KEY)", "34baabfc1e916444"),
+        ("", "d8d13f8b2da6c9ad"),
+    ] {
+        assert_eq!(fingerprint(sql).unwrap().to_string(), expected);
+        assert_fingerprint_agrees(sql);
+    }
+}
+
+fn assert_fingerprint_agrees(sql: &str) {
+    let theirs = pg_query::fingerprint(sql, ParserOptions::default(), FingerprintOptions::default()).unwrap();
+    let ours = parse(sql).unwrap().fingerprint().unwrap();
+    assert_eq!((ours.value(), ours.to_string()), (theirs.value, theirs.hex), "{sql}");
+}
+
+#[test]
+fn fingerprints_equal_libpg_querys() {
+    corpus().iter().for_each(|sql| assert_fingerprint_agrees(sql));
+    assert_fingerprint_agrees("");
+    // Around the depth at which it stops looking.
+    for depth in 20..105 {
+        assert_fingerprint_agrees(&format!("SELECT f(a)::t COLLATE c, (SELECT b AS n FROM u){}", " + b".repeat(depth)));
+        assert_fingerprint_agrees(&format!("SELECT a AS n FROM t x{}", " UNION SELECT".repeat(depth)));
+    }
+}
+
+#[test]
+fn scan_agrees_with_pg_query() {
+    for sql in corpus() {
+        let theirs = pg_query::scan_tokens(&sql)
+            .unwrap()
+            .into_iter()
+            .map(|t| (t.start as usize..t.end as usize, t.keyword_kind != 0));
+        assert!(
+            scan(&sql).unwrap().iter().map(|token| (token.span(), token.kind() == TokenKind::Keyword)).eq(theirs),
+            "{sql}"
+        );
+    }
+    assert_eq!(scan("SELECT 'a").unwrap_err().position(), Some(8));
+}
+
+#[test]
+fn split_finds_what_the_parser_does() {
+    let statements = corpus();
+    let script = statements.join("\n;;\n");
+    assert_eq!(split(&script).count(), statements.len());
+    for (span, sql) in split(&script).zip(&statements) {
+        assert_eq!(parse(&script[span]), parse(sql));
+    }
+}
+
+#[test]
+fn split_goes_on_after_a_bad_statement() {
+    let sql = "SELECT (1; /*+ hint */ SELECT 2 \\gset\nSELECT 1x; SELECT 'open; SELECT 4";
+    let pieces = Vec::from_iter(split(sql).map(|span| &sql[span]));
+    assert_eq!(pieces, ["SELECT (1", "/*+ hint */ SELECT 2", "\\gset", "SELECT 1x", "SELECT 'open; SELECT 4"]);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn generated_statements_lose_their_values_and_keep_their_fingerprint(sql in generate::statement()) {
+        checks::no_value_survives(&sql);
+        assert_fingerprint_agrees(&sql);
+    }
+}
