@@ -53,7 +53,9 @@ pub fn demonstrate(address: &str, user: &str) -> Result<RelayStats> {
     let servers = [Server::connect(address, user, &group)?, Server::connect(address, user, &group)?];
     let dialect = servers[0].relay.dialect();
     let (check_in, idle) = mpsc::channel();
-    servers.into_iter().try_for_each(|server| check_in.send(server))?;
+    for server in servers {
+        check_in.send(server)?;
+    }
     let idle = Mutex::new(idle);
 
     let client = || -> Result<()> {

@@ -8818,6 +8818,9 @@ const _: () = {
     ][::std::mem::align_of::<MemoryContextData>() - 8usize];
 };
 unsafe extern "C" {
+    pub fn MemoryContextReset(context: MemoryContext);
+}
+unsafe extern "C" {
     pub fn MemoryContextDelete(context: MemoryContext);
 }
 #[repr(C)]

@@ -1,7 +1,9 @@
 //! Checks that each fast path agrees with its slow twin. The property tests and the fuzz targets both call these.
 
 use crate::lex::{self, Class, Lexeme, Tokens};
-use crate::{Dialect, Parser, TokenKind};
+use crate::param::site::Reading;
+use crate::text::scan::scan_in_c;
+use crate::{Dialect, Limits, Parser, TokenKind};
 
 /// The SIMD lexer finds what the scalar one does, wherever the text falls in a block.
 pub fn simd_agrees_with_scalar(text: &[u8], dialect: Dialect, offsets: std::ops::Range<usize>) {
@@ -14,9 +16,28 @@ pub fn simd_agrees_with_scalar(text: &[u8], dialect: Dialect, offsets: std::ops:
     }
 }
 
+/// Wherever a literal can be read quickly, reading it in full gives the same.
+pub fn quick_reading_agrees_with_full(sql: &str, dialect: Dialect) {
+    for (at, _) in sql.char_indices() {
+        for (class, negate) in [(Class::Number, false), (Class::Number, true), (Class::String, false)] {
+            let (reading, mut buffer) = (Reading { class, negate, int4_only: false, is_cast: false }, String::new());
+            if let Some((end, quick)) = reading.read_quickly(sql.as_bytes(), at) {
+                let full = reading.read_in_full(sql, at, dialect, &mut buffer);
+                let full = full.map(|(end, full)| (end, full.oid, full.text.get(sql, &buffer)));
+                assert_eq!(full, Some((end, quick.oid, quick.text.get(sql, ""))));
+            }
+        }
+    }
+}
+
 /// Our lexer finds the literals and comments that PostgreSQL's scanner does, in any text that the scanner accepts.
 pub fn lexer_agrees_with_scanner(sql: &str, dialect: Dialect) {
-    let Ok(scanned) = Parser::new().dialect(dialect).scan(sql) else { return };
+    if Limits::default().check_text(sql, dialect).is_err() {
+        return;
+    }
+    let scanned = scan_in_c(sql, dialect);
+    assert_eq!(Parser::new().dialect(dialect).scan(sql), scanned);
+    let Ok(scanned) = scanned else { return };
     let mut scanned = scanned.into_iter().peekable();
     let mut ours = Tokens::new(sql.as_bytes(), dialect).filter(|token| token.kind != Lexeme::Symbol).peekable();
     while let Some(theirs) = scanned.next() {
@@ -51,8 +72,8 @@ mod tests {
     use super::*;
 
     fn soup() -> impl Strategy<Value = String> {
-        let fragments = "'|'|''|\"|\"\"|\\|\\'|e|E|b|x|n|u|&|U&|u&'a'|U&\"a\"| UESCAPE |'!'|$|$$|$a$|$1|a|é|_|0|1|23|0x|0b|.|..\
-            |1e|5e-|-|--|/|*|/*|*/|/*+|+|<|=|(|,|;| | |\n|\r|\t|\x0b|'a'|\"b\"|select ";
+        let fragments = "'|'|''|\"|\"\"|\\|\\'|e|E|b|x|n|u|&|U&|u&'a'|U&\"a\"| UESCAPE |'!'|$|$$|$a$|$1|a|é|_|0|1|23|4567890|\0|0x|0b|.|..\
+            |1e|5e-|-|--|/|*|/*|*/|/*+|+|<|=|>|:|@|!|(|,|;| | |\n|\r|\t|\x0b|'a'|\"b\"|select ";
         let fragments = Vec::from_iter(fragments.split('|'));
         prop::collection::vec(prop::sample::select(fragments), 0..24).prop_map(|parts| parts.concat())
     }
@@ -67,6 +88,11 @@ mod tests {
         #[test]
         fn simd_and_scalar_agree_at_every_offset(text in soup(), dialect in dialect()) {
             simd_agrees_with_scalar(text.as_bytes(), dialect, 0..66);
+        }
+
+        #[test]
+        fn quick_and_full_reading_agree(text in soup(), dialect in dialect()) {
+            quick_reading_agrees_with_full(&text, dialect);
         }
 
         #[test]

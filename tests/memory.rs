@@ -116,7 +116,9 @@ fn a_failed_c_allocation_is_an_error() {
         format!("SELECT '{list}"),
     ];
     for sql in texts {
-        let outcome = move || scan(&sql).and(parse(&sql)).and_then(|tree| tree.deparse()).map_err(|error| error.kind());
+        let outcome = move || {
+            scan(&format!("{sql} E''")).and(parse(&sql)).and_then(|tree| tree.deparse()).map_err(|error| error.kind())
+        };
         let expected = outcome();
         // Each thread starts with nothing set up, and runs out one allocation later than the last.
         for allowed in 0.. {

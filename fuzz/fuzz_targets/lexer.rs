@@ -4,4 +4,7 @@
 use pg_parameterize::twins;
 use pg_parameterize_fuzz::dialect_for;
 
-libfuzzer_sys::fuzz_target!(|sql: &str| twins::lexer_agrees_with_scanner(sql, dialect_for(sql.as_bytes())));
+libfuzzer_sys::fuzz_target!(|sql: &str| {
+    twins::lexer_agrees_with_scanner(sql, dialect_for(sql.as_bytes()));
+    twins::quick_reading_agrees_with_full(sql, dialect_for(sql.as_bytes()));
+});

@@ -1,9 +1,10 @@
 //! The view of a literal, whose value is a C union.
 
+use std::ffi::c_char;
 use std::fmt;
 
 use super::Node;
-use super::raw::{Raw, Value};
+use super::raw::{FromField, Raw};
 use crate::ffi::sys;
 
 /// PostgreSQL's `A_Const` node: a literal.
@@ -13,6 +14,7 @@ pub struct AConst<'a>(pub(super) Raw<'a>);
 /// The value of a literal. The grammar folds a leading minus sign into a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(usize)]
 pub enum Constant<'a> {
     /// `NULL`
     Null,
@@ -32,14 +34,20 @@ impl<'a> AConst<'a> {
     /// The value.
     #[inline]
     pub fn value(self) -> Constant<'a> {
-        let Value::Constant(Some(value)) = self.0.get(0).1 else { return Constant::Null };
-        match (value.tag(), value.get(0).1) {
-            (sys::T_Integer, Value::Number(number)) => Constant::Integer(number as i32),
-            (sys::T_Boolean, Value::Number(number)) => Constant::Boolean(number != 0),
-            (sys::T_Float, Value::Text(Some(text))) => Constant::Float(text),
-            (sys::T_String, Value::Text(Some(text))) => Constant::String(text),
-            (sys::T_BitString, Value::Text(Some(text))) => Constant::BitString(text),
-            _ => Constant::Null,
+        // SAFETY: this view is only made from an `A_Const`. Unless it is NULL, its union holds a value node, whose
+        // tag says which member to read.
+        unsafe {
+            let literal = &*self.0.as_ptr::<sys::A_Const>();
+            let text = |pointer: *mut c_char| <Option<&'a str>>::from_field(pointer).unwrap_or_default();
+            match literal.val.node.type_ {
+                _ if literal.isnull => Constant::Null,
+                sys::T_Integer => Constant::Integer(literal.val.ival.ival),
+                sys::T_Boolean => Constant::Boolean(literal.val.boolval.boolval),
+                sys::T_Float => Constant::Float(text(literal.val.fval.fval)),
+                sys::T_String => Constant::String(text(literal.val.sval.sval)),
+                sys::T_BitString => Constant::BitString(text(literal.val.bsval.bsval)),
+                _ => Constant::Null,
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! Inputs on which the grammar's own actions would overflow the stack or take exponential time.
 
-use crate::lex::{Token, Tokens};
+use crate::lex::Tokens;
 use crate::{Dialect, Error, ErrorKind, stack};
 
 /// The parser recurses without a check in one place: down the first sort key, to locate the error in
@@ -23,12 +23,12 @@ pub(super) fn parser_stack(sql: &str, dialect: Dialect) -> usize {
 pub(super) fn check_signatures(sql: &str, dialect: Dialect) -> Result<(), Error> {
     const INSIDE_A_MODIFIER: usize = 4;
     let text = sql.trim_ascii_end().as_bytes();
-    let mut tokens = Tokens::new(text, dialect).without_comments();
-    let is_query =
-        |first: Token| ["select", "insert", "update", "delete", "with"].iter().any(|word| first.is(text, word));
-    if tokens.clone().next().is_none_or(is_query) && memchr::memchr(b';', text).is_none_or(|at| at + 1 == text.len()) {
+    let start = text.trim_ascii_start().first_chunk().map(|word: &[u8; 6]| word.map(|byte| byte | 0x20));
+    let is_query = matches!(start.as_ref(), Some(b"select" | b"insert" | b"update" | b"delete"));
+    if is_query && memchr::memchr(b';', text).is_none_or(|at| at + 1 == text.len()) {
         return Ok(());
     }
+    let mut tokens = Tokens::new(text, dialect).without_comments();
     let (mut depth, mut in_signature, mut in_update) = (0_usize, false, false);
     let nested_update = tokens.find(|token| {
         let is = |spelling| token.is(text, spelling);

@@ -113,13 +113,16 @@ impl<'a> Raw<'a> {
 
     /// The nodes and lists directly below this one.
     #[inline]
-    pub fn children(self) -> impl DoubleEndedIterator<Item = Raw<'a>> {
-        let fields = if self.repeats_source() { &[] } else { self.schema().fields };
-        let pointers =
-            fields.iter().filter(|field| matches!(field.kind, FieldKind::Node | FieldKind::Typed | FieldKind::List));
+    pub fn children(self) -> impl Iterator<Item = Raw<'a>> {
+        self.child_fields().chain(self.items().iter().flatten().copied())
+    }
+
+    #[inline]
+    pub(super) fn child_fields(self) -> impl DoubleEndedIterator<Item = Raw<'a>> {
+        let offsets = if self.repeats_source() { &[] } else { self.schema().children };
         // SAFETY: the schema for this tag says that there is a node pointer at this offset.
-        let read = move |field: &Field| unsafe { Raw::new::<u8>(*self.as_ptr::<u8>().add(field.offset).cast()) };
-        pointers.filter_map(read).chain(self.items().iter().flatten().copied())
+        let read = move |&offset: &usize| unsafe { Raw::new::<u8>(*self.as_ptr::<u8>().add(offset).cast()) };
+        offsets.iter().filter_map(read)
     }
 }
 

@@ -11,6 +11,8 @@ pub(crate) struct NodeSchema {
     pub fields: &'static [Field],
     /// Indices of the fields that a fingerprint covers, in the order in which it hashes them.
     pub hashed: &'static [usize],
+    /// The offsets of the fields that point to a node or list.
+    pub(super) children: &'static [usize],
 }
 
 pub(crate) struct Field {
@@ -40,7 +42,9 @@ pub(crate) enum FieldKind {
 }
 
 macro_rules! schema {
-    ($($node:ident = $tag:ident, hashed $hashed:tt { $($name:literal at $($path:ident).+: $kind:expr,)* })*) => {
+    ($($node:ident = $tag:ident, hashed $hashed:tt, children [$($($child:ident).+),*] {
+        $($name:literal at $($path:ident).+: $kind:expr,)*
+    })*) => {
         #[inline]
         pub(super) fn schema_of(tag: sys::NodeTag) -> &'static NodeSchema {
             use FieldKind::*;
@@ -50,9 +54,10 @@ macro_rules! schema {
                     size: size_of::<sys::$node>(),
                     fields: &[$(Field { name: $name, offset: offset_of!(sys::$node, $($path).+), kind: $kind },)*],
                     hashed: &$hashed,
+                    children: &[$(offset_of!(sys::$node, $($child).+)),*],
                 },)*
                 // A list has items, not fields, and the grammar makes no other node.
-                _ => &NodeSchema { name: "List", size: size_of::<sys::List>(), fields: &[], hashed: &[] },
+                _ => &NodeSchema { name: "List", size: size_of::<sys::List>(), fields: &[], hashed: &[], children: &[] },
             }
         }
     };

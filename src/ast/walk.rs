@@ -11,7 +11,7 @@ use crate::ffi::sys;
 /// An iterator over nodes, each before those below it. Lists are passed through and not yielded.
 #[derive(Clone)]
 pub struct Walk<'a> {
-    pending: SmallVec<[Raw<'a>; 32]>,
+    pending: Vec<Raw<'a>>,
     /// The node last yielded, whose children have yet to be queued.
     entered: Option<Raw<'a>>,
     descends: bool,
@@ -19,7 +19,9 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub(crate) fn new(root: Option<Raw<'a>>) -> Walk<'a> {
-        Walk { pending: root.into_iter().collect(), entered: None, descends: true }
+        let mut pending = Vec::with_capacity(32);
+        pending.extend(root);
+        Walk { pending, entered: None, descends: true }
     }
 
     /// Leaves out everything below the node that was last yielded.
@@ -31,7 +33,12 @@ impl<'a> Walk<'a> {
     pub(crate) fn next_raw(&mut self) -> Option<Raw<'a>> {
         loop {
             if let Some(parent) = self.entered.take() {
-                parent.children().rev().for_each(|child| self.pending.push(child));
+                for child in parent.child_fields().rev() {
+                    self.pending.push(child);
+                }
+                for &item in parent.items().iter().rev().flatten() {
+                    self.pending.push(item);
+                }
             }
             let raw = self.pending.pop()?;
             let is_list = raw.tag() == sys::T_List;
@@ -66,7 +73,7 @@ impl<'a> Node<'a> {
 
     /// The nodes directly below this one, in the order of its fields.
     pub fn children(self) -> Walk<'a> {
-        Walk { pending: SmallVec::new(), entered: self.raw(), descends: false }
+        Walk { pending: Vec::new(), entered: self.raw(), descends: false }
     }
 }
 

@@ -3,6 +3,9 @@
 //! Queries are written here, in Rust, so that they are right by construction and need no second parse. Utility
 //! statements go through libpg_query's deparser, whose output is checked.
 
+// The writing methods chain, so most match arms have a value to discard. `return` lets the others differ in type.
+#![allow(clippy::needless_return)]
+
 mod expression;
 mod from;
 mod function;

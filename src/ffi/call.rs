@@ -140,6 +140,7 @@ pub(crate) fn scan<F: FnMut(u32, Range<usize>)>(sql: &str, dialect: Dialect, emi
             sys::SCONST | sys::USCONST | sys::BCONST | sys::XCONST | sys::IDENT | sys::UIDENT | sys::C_COMMENT => {
                 state.yyllocend as usize
             }
+
             // SAFETY: `start` is inside the scanner's buffer, in which flex has put a NUL after the current token.
             _ => start + unsafe { CStr::from_ptr(state.scanbuf.add(start)) }.count_bytes(),
         };

@@ -23,17 +23,26 @@ pub(crate) mod oid {
 pub(crate) struct Text {
     start: u32,
     end: u32,
-    in_buffer: bool,
+    home: Home,
+}
+
+/// As wide as its neighbours, so that a `Text` is copied in whole words.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u32)]
+enum Home {
+    Statement,
+    Buffer,
 }
 
 impl Text {
+    #[inline]
     fn source(span: Range<usize>) -> Text {
-        Text { start: span.start as u32, end: span.end as u32, in_buffer: false }
+        Text { start: span.start as u32, end: span.end as u32, home: Home::Statement }
     }
 
     #[inline]
     pub fn get<'a>(self, sql: &'a str, buffer: &'a str) -> &'a str {
-        &(if self.in_buffer { buffer } else { sql })[self.start as usize..self.end as usize]
+        &(if self.home == Home::Buffer { buffer } else { sql })[self.start as usize..self.end as usize]
     }
 }
 
@@ -43,39 +52,29 @@ pub(crate) struct Decoded {
     pub text: Text,
 }
 
+impl Decoded {
+    /// A value that is these bytes of the statement.
+    #[inline]
+    pub fn as_written(oid: u32, span: Range<usize>) -> Decoded {
+        Decoded { oid, text: Text::source(span) }
+    }
+}
+
 /// Decodes the well-formed literal at `span`, appending to `buffer` if it must. `None` means that the spelling is
 /// invalid, or that some server of this dialect would read it differently, so it has to stay in the text.
-#[inline]
 pub(crate) fn decode(
     sql: &str,
     span: Range<usize>,
     class: Class,
     negate: bool,
     dialect: Dialect,
-    buffer: &mut String,
+    out: &mut String,
 ) -> Option<Decoded> {
-    let token = &sql.as_bytes()[span.clone()];
-    let as_written = |oid, span| Some(Decoded { oid, text: Text::source(span) });
-    match (class, token) {
-        (Class::Number, [b'0']) if !negate => return as_written(oid::INT4, span),
-        (Class::Number, [b'1'..=b'9', rest @ ..]) if rest.len() < 9 && rest.iter().all(u8::is_ascii_digit) => {
-            if !negate || sql.as_bytes()[..span.start].ends_with(b"-") {
-                return as_written(oid::INT4, span.start - usize::from(negate)..span.end);
-            }
-        }
-        (Class::String, [b'\'', body @ .., _]) if memchr::memchr2(b'\'', b'\\', body).is_none() => {
-            return as_written(oid::UNSPECIFIED, span.start + 1..span.end - 1);
-        }
-        (Class::String, [b'$', ..]) => {
-            let tag = dollar_tag(token, 0)?.len();
-            return as_written(oid::UNSPECIFIED, span.start + tag..span.end - tag);
-        }
-        _ => {}
+    let token = Some(&sql[span.clone()]).filter(|token| !token.contains('\0'))?;
+    if token.starts_with('$') {
+        let tag = dollar_tag(token.as_bytes(), 0)?.len();
+        return Some(Decoded::as_written(oid::UNSPECIFIED, span.start + tag..span.end - tag));
     }
-    rewrite(&sql[span], class, negate, dialect, buffer)
-}
-
-fn rewrite(token: &str, class: Class, negate: bool, dialect: Dialect, out: &mut String) -> Option<Decoded> {
     let start = out.len() as u32;
     let oid = match class {
         Class::Number => number(token, negate, dialect, out)?,
@@ -89,7 +88,7 @@ fn rewrite(token: &str, class: Class, negate: bool, dialect: Dialect, out: &mut 
             oid::BOOL
         }
     };
-    Some(Decoded { oid, text: Text { start, end: out.len() as u32, in_buffer: true } })
+    Some(Decoded { oid, text: Text { start, end: out.len() as u32, home: Home::Buffer } })
 }
 
 /// An integer is int4 or int8 if its signed value fits, and anything else is numeric.

@@ -4,6 +4,7 @@
 
 mod decode;
 mod literal;
+pub(crate) mod quick;
 mod simd;
 mod tokens;
 

@@ -6,7 +6,7 @@
 
 use wide::u8x16;
 
-use super::{Class, Lexeme, Token, Tokens, byte_at, comment_end, is_word_byte, literal_at, scalar_pieces};
+use super::{Class, Lexeme, Token, Tokens, byte_at, comment_end, is_word_byte, literal_at, quick, scalar_pieces};
 use crate::Dialect;
 
 const BLOCK: usize = 64;
@@ -35,10 +35,13 @@ fn find_pieces(text: &[u8], dialect: Dialect, out: &mut Vec<Token>) -> Option<()
             if token.is_broken || is_word_byte(byte_at(text, token.end)) && is_word_byte(text[token.end - 1]) {
                 return None;
             }
-            out.extend(token.is_piece().then_some(token));
+            if token.is_piece() {
+                out.push(token);
+            }
             done = token.end;
-            if token.kind != Lexeme::Literal(Class::Number) {
-                // Quotes within the token would spoil the parity.
+            // Quotes within the token would spoil the parity.
+            let within = !(u64::MAX.unbounded_shl((done - base).min(BLOCK) as u32)) & u64::MAX << (at - base);
+            if done > base + BLOCK || quotes & within != 0 {
                 (base, in_name) = (done, 0);
                 continue 'blocks;
             }
@@ -52,6 +55,17 @@ fn find_pieces(text: &[u8], dialect: Dialect, out: &mut Vec<Token>) -> Option<()
 /// The token that the marked byte at `at` belongs to. The outer `None` asks for the scalar lexer.
 #[inline]
 fn token_around(text: &[u8], at: usize, done: usize, dialect: Dialect) -> Option<Option<Token>> {
+    let before = byte_at(text, at.wrapping_sub(1));
+    if before != b'.'
+        && let Some(end) = quick::integer_end(text, at)
+    {
+        return Some(Some(Token::new(Lexeme::Literal(Class::Number), at, Ok(end))));
+    } else if !is_word_byte(before)
+        && before != b'&'
+        && let Some(end) = quick::plain_string_end(text, at)
+    {
+        return Some(Some(Token::new(Lexeme::Literal(Class::String), at, Ok(end))));
+    }
     let back = |distance: usize| if at >= done + distance { text[at - distance] } else { 0 };
     let start = match text[at] {
         b'"' => return None,
@@ -86,7 +100,7 @@ fn classify(text: &[u8], base: usize) -> (u64, u64) {
         padded[usize::from(base == 0)..][..available.len()].copy_from_slice(available);
         &padded
     });
-    let load = |at: usize| u8x16::new(std::array::from_fn(|lane| window[at + lane]));
+    let load = |at: usize| u8x16::new(window[at..].first_chunk().copied().unwrap_or_default());
     let is = |bytes: u8x16, byte: u8| bytes.cmp_eq(u8x16::splat(byte));
     let within = |bytes: u8x16, low: u8, high: u8| bytes.max(u8x16::splat(low)).min(u8x16::splat(high)).cmp_eq(bytes);
     let bits = |lanes: u8x16| u64::from(lanes.move_mask() as u16);

@@ -29,7 +29,7 @@ enum Parts<'a> {
 impl<'a> Parameterized<'a> {
     pub(crate) fn parse(sql: &'a str, dialect: Dialect, limits: Limits) -> Result<Parameterized<'a>, Error> {
         let template = match unsupported(dialect) {
-            Some(reason) => Template::skipping(reason),
+            Some(reason) => limits.check_text(sql, dialect).map(|()| Template::skipping(reason))?,
             None => {
                 let analysis = walker::analyze(&Tree::parse(sql, dialect, limits)?, sql, dialect);
                 Template::build(sql, dialect, &analysis, &[])
@@ -173,9 +173,10 @@ impl<'a> Parameterized<'a> {
     }
 
     fn tree(&self) -> Result<Tree, Error> {
-        // The original has passed the caller's limits, unless its dialect made it a skip unread.
+        // The original has passed the caller's limits, unless it was skipped unparsed.
         let widest = Limits::default().max_bytes(usize::MAX).max_depth(usize::MAX).max_operator_run(usize::MAX);
-        let limits = if unsupported(self.dialect).is_some() { Limits::default() } else { widest };
+        let is_unparsed = unsupported(self.dialect).is_some() || self.skipped() == Some(Reason::FirstSight);
+        let limits = if is_unparsed { Limits::default() } else { widest };
         Tree::parse(self.sql(), self.dialect, limits)
     }
 

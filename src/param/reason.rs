@@ -43,6 +43,7 @@ reasons! {
     Introspection "introspection" "the statement can see its own text, or how it was sent";
     Encoding "encoding" "the client encoding is not UTF-8";
     ServerVersion "server_version" "the server is older than version 15";
+    FirstSight "first_sight" "the rewriter is set not to parse a shape until it meets it again";
     // Literals.
     Null "null" "NULL has no type to declare";
     Syntax "syntax" "the grammar takes only a constant here";

@@ -91,6 +91,11 @@ pub(crate) fn names_the_clock(string: &str) -> bool {
             ["now", "today", "tomorrow", "yesterday"].iter().any(|w| word.eq_ignore_ascii_case(w.as_bytes()))
         })
     };
+    // Each of the words ends in one of these letters.
+    let ends_a_word = |pair: &[u8]| matches!(pair[0] | 0x20, b'w' | b'y') && !pair[1].is_ascii_alphabetic();
+    if !string.ends_with(['w', 'W', 'y', 'Y']) && !string.as_bytes().windows(2).any(ends_a_word) {
+        return false;
+    }
     // Arrays, ranges and rows drop quotes and backslashes from their elements.
     has_clock_word(string) || string.contains(['"', '\\']) && has_clock_word(&string.replace(['"', '\\'], ""))
 }

@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use super::Reason;
+use super::rules::names_the_clock;
 use crate::Dialect;
 use crate::ast::Constant;
-use crate::lex::{self, Class, Decoded, Lexeme, Tokens, byte_at, is_space, is_word_byte, oid};
+use crate::lex::{self, Class, Decoded, Lexeme, Tokens, byte_at, is_space, is_word_byte, oid, quick};
 
 /// What to read at one place of a statement, and how it becomes a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(4))]
 pub(crate) struct Reading {
     pub class: Class,
     /// An odd number of minus signs before it are folded into the value.
@@ -21,11 +23,31 @@ pub(crate) struct Reading {
 
 impl Reading {
     /// Reads a literal that starts at `at`. Returns its end and value, or `None` if it cannot be a parameter.
-    #[inline]
+    #[inline(always)]
     pub fn read(self, sql: &str, at: usize, dialect: Dialect, buffer: &mut String) -> Option<(usize, Decoded)> {
+        self.read_quickly(sql.as_bytes(), at).or_else(|| self.read_in_full(sql, at, dialect, buffer))
+    }
+
+    #[inline(always)]
+    pub fn read_quickly(self, text: &[u8], at: usize) -> Option<(usize, Decoded)> {
+        match self.class {
+            Class::Number if !self.negate || text[..at].ends_with(b"-") && byte_at(text, at) != b'0' => {
+                let end = quick::integer_end(text, at)?;
+                Some((end, Decoded::as_written(oid::INT4, at - usize::from(self.negate)..end)))
+            }
+            Class::String => {
+                let end = quick::plain_string_end(text, at)?;
+                Some((end, Decoded::as_written(oid::UNSPECIFIED, at + 1..end - 1)))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    pub fn read_in_full(self, sql: &str, at: usize, dialect: Dialect, buffer: &mut String) -> Option<(usize, Decoded)> {
         let text = sql.as_bytes();
         let end = match self.class {
-            Class::Bool => bool_end(text, at)?,
+            Class::Bool => word_end(text, at, "true").or_else(|| word_end(text, at, "false"))?,
             _ => lex::literal_at(text, at, dialect).filter(|(class, _)| *class == self.class)?.1.ok()?,
         };
         let decoded = lex::decode(sql, at..end, self.class, self.negate, dialect, buffer)?;
@@ -35,13 +57,9 @@ impl Reading {
     }
 }
 
-fn bool_end(text: &[u8], at: usize) -> Option<usize> {
-    let is_here = |word: &&str| text.get(at..at + word.len()).is_some_and(|b| b.eq_ignore_ascii_case(word.as_bytes()));
-    ["true", "false"]
-        .into_iter()
-        .find(is_here)
-        .map(|word| at + word.len())
-        .filter(|&end| !is_word_byte(byte_at(text, end)))
+fn word_end(text: &[u8], at: usize, word: &str) -> Option<usize> {
+    let end = at + word.len();
+    (text.get(at..end)?.eq_ignore_ascii_case(word.as_bytes()) && !is_word_byte(byte_at(text, end))).then_some(end)
 }
 
 /// One literal, and the verdict on it.
@@ -54,11 +72,13 @@ pub(crate) struct Site {
     pub reading: Reading,
     /// `None` if it can be a parameter.
     pub kept: Option<Reason>,
-    pub names_the_clock: bool,
+    /// Its value names the clock, and is not spelled out in the token.
+    hides_the_clock: bool,
 }
 
 impl Site {
     /// `None` if there is no such literal at `location`: the grammar makes constants of some keywords.
+    #[inline]
     pub(super) fn locate(
         sql: &str,
         location: usize,
@@ -75,33 +95,35 @@ impl Site {
         };
         let (start, negate) =
             if byte_at(text, location) == b'-' { after_signs(text, location, dialect)? } else { (location, false) };
-        let end = match value {
-            Constant::Null => start + "null".len(),
-            Constant::Boolean(_) => bool_end(text, start)?,
-            _ => lex::literal_at(text, start, dialect).filter(|(found, _)| *found == class)?.1.ok()?,
-        };
+        let reading = Reading { class, negate, int4_only: false, is_cast: false };
         buffer.clear();
-        let kept = if value == Constant::Null {
+        let (end, kept) = if value == Constant::Null {
             // `LIMIT ALL` is a NULL too.
-            text.get(start..end).filter(|word| word.eq_ignore_ascii_case(b"null"))?;
-            Some(Reason::Null)
+            (word_end(text, start, "null")?, Some(Reason::Null))
+        } else if let Some((end, ours)) = reading.read(sql, start, dialect, buffer) {
+            (end, (!agrees(ours.text.get(sql, buffer), value, &sql[start..end])).then_some(Reason::Spelling))
         } else {
-            let decoded = lex::decode(sql, start..end, class, negate, dialect, buffer);
-            let agrees = decoded.is_some_and(|decoded| agrees(decoded.text.get(sql, buffer), value, &sql[start..end]));
-            (!agrees).then_some(Reason::Spelling)
+            (
+                lex::literal_at(text, start, dialect).filter(|(found, _)| *found == class)?.1.ok()?,
+                Some(Reason::Spelling),
+            )
         };
         Some(Site {
             lead: location as u32,
             start: start as u32,
             end: end as u32,
-            reading: Reading { class, negate, int4_only: false, is_cast: false },
+            reading,
             kept,
-            names_the_clock: matches!(value, Constant::String(string) if super::rules::names_the_clock(string)),
+            hides_the_clock: matches!(value, Constant::String(string) if string.len() + 2 != end - start && names_the_clock(string)),
         })
     }
 
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    pub fn names_the_clock(&self, sql: &str) -> bool {
+        self.hides_the_clock || self.reading.class == Class::String && names_the_clock(&sql[self.span()])
     }
 
     /// `type 'string'`.
@@ -110,7 +132,11 @@ impl Site {
     }
 
     /// The length of the sign before the token, if nothing else comes between.
+    #[inline]
     pub fn sign_length(&self, text: &[u8]) -> u8 {
+        if self.lead == self.start {
+            return 0;
+        }
         let lead = &text[self.lead as usize..self.start as usize];
         let is_sign = lead.iter().all(|&byte| byte == b'-' || is_space(byte)) && !lead.windows(2).any(|w| w == b"--");
         if is_sign { u8::try_from(lead.len()).unwrap_or(0) } else { 0 }
@@ -133,7 +159,12 @@ fn after_signs(text: &[u8], location: usize, dialect: Dialect) -> Option<(usize,
 /// Whether our lexer and PostgreSQL's read the same value, which also shows that they saw the same token.
 fn agrees(ours: &str, theirs: Constant<'_>, token: &str) -> bool {
     match theirs {
-        Constant::Integer(number) => ours.parse() == Ok(number),
+        Constant::Integer(number) => {
+            let digits = ours.strip_prefix('-').unwrap_or(ours);
+            let magnitude =
+                digits.bytes().fold(0_u32, |total, digit| total.wrapping_mul(10).wrapping_add(u32::from(digit & 0xF)));
+            magnitude == number.unsigned_abs() && (digits.len() < ours.len()) == (number < 0)
+        }
         Constant::Float(written) => written.trim_start_matches('-') == token,
         Constant::String(text) | Constant::BitString(text) => ours == text,
         Constant::Boolean(value) => ours.parse() == Ok(value),

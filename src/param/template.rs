@@ -5,8 +5,6 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use smallvec::SmallVec;
-
 use super::Reason;
 use super::site::{Reading, Site};
 use super::walker::Analysis;
@@ -37,7 +35,7 @@ pub(crate) struct Filling {
 /// What one text has in all the holes.
 #[derive(Clone, Default)]
 pub(crate) struct Fillings {
-    pub holes: SmallVec<[Filling; 4]>,
+    pub holes: Vec<Filling>,
     /// The values that needed decoding.
     pub buffer: String,
 }
@@ -51,12 +49,22 @@ pub(super) struct Edit {
     pub origin: u32,
 }
 
+/// What a text must have around the holes.
+pub(crate) struct Pattern {
+    pub dialect: Dialect,
+    /// The exemplar without its holes, so no lifted value is kept. After that comes one byte for each hole: the
+    /// first byte that its token must have, or 0 for any.
+    pub bytes: Box<[u8]>,
+    /// Where the part after the last hole starts in `bytes`.
+    pub tail: usize,
+}
+
 #[derive(Default)]
 pub(crate) struct Template {
     /// Empty if there are no edits.
     pub(super) sql: String,
-    pub holes: SmallVec<[Hole; 4]>,
-    pub(super) edits: SmallVec<[Edit; 4]>,
+    pub holes: Vec<Hole>,
+    pub(super) edits: Vec<Edit>,
     /// The literals left inline, by their offset in the exemplar.
     pub(super) kept: Vec<(u32, Reason)>,
     pub(super) param_count: usize,
@@ -66,7 +74,7 @@ pub(crate) struct Template {
     /// The memory set aside for `summary`.
     pub(super) summary_allowance: usize,
     /// What other texts are matched against, if this is in a cache.
-    pub pattern: Option<(Dialect, Box<[u8]>)>,
+    pub pattern: Option<Pattern>,
 }
 
 impl Template {
@@ -82,8 +90,8 @@ impl Template {
             return Template { summary_allowance: summary_allowance(sql, 0), ..Template::skipping(reason) };
         }
         let mut template = Template {
-            holes: SmallVec::with_capacity(param_count + comments.len()),
-            edits: SmallVec::with_capacity(param_count + comments.len()),
+            holes: Vec::with_capacity(param_count + comments.len()),
+            edits: Vec::with_capacity(param_count + comments.len()),
             kept: analysis.sites.iter().filter_map(|site| Some((site.start, site.kept?))).collect(),
             param_count,
             changes_session: analysis.changes_session,
@@ -116,7 +124,7 @@ impl Template {
         const OVERHEAD: usize = 6 * 24;
         size_of::<Template>()
             + OVERHEAD
-            + self.pattern.as_ref().map_or(0, |(_, bytes)| bytes.len())
+            + self.pattern.as_ref().map_or(0, |pattern| pattern.bytes.len())
             + self.sql.capacity()
             + self.holes.capacity() * size_of::<Hole>()
             + self.edits.capacity() * size_of::<Edit>()
@@ -176,7 +184,17 @@ impl Splicer<'_> {
         self.comments.iter().take_while(|comment| comment.start < limit).last().map_or(0, |comment| comment.end)
     }
 
+    #[inline(always)]
     fn copy_up_to(&mut self, end: usize) {
+        if !self.comments.is_empty() {
+            self.drop_comments_before(end);
+        }
+        self.template.sql.push_str(&self.exemplar[self.copied..end]);
+        self.copied = end;
+    }
+
+    #[cold]
+    fn drop_comments_before(&mut self, end: usize) {
         while let [comment, rest @ ..] = self.comments
             && comment.start < end
         {
@@ -185,22 +203,25 @@ impl Splicer<'_> {
             let (start, end) = (comment.start as u32, comment.end as u32);
             self.template.holes.push(Hole { start, end, reading: None, sign_length: 0 });
         }
-        self.template.sql.push_str(&self.exemplar[self.copied..end]);
-        self.copied = end;
     }
 
+    #[inline(always)]
     fn replace(&mut self, old: Range<usize>, origin: usize, new: Piece) {
         self.copy_up_to(old.start);
         let out = &mut self.template.sql;
         // `LIKE'a'AND` must not become the one word `LIKE$1AND`.
-        if matches!(new, Piece::Param(_) | Piece::CastOpening(_)) && out.bytes().next_back().is_some_and(is_word_byte) {
+        if matches!(new, Piece::Param(_) | Piece::CastOpening(_))
+            && is_word_byte(byte_at(self.exemplar.as_bytes(), old.start.wrapping_sub(1)))
+        {
             out.push(' ');
         }
         let start = out.len();
         match new {
             Piece::Param(number) => {
                 push_param(out, number);
-                out.extend(is_word_byte(byte_at(self.exemplar.as_bytes(), old.end)).then_some(' '));
+                if is_word_byte(byte_at(self.exemplar.as_bytes(), old.end)) {
+                    out.push(' ');
+                }
             }
             Piece::CastOpening(number) => {
                 out.push_str("CAST(");
@@ -217,11 +238,14 @@ impl Splicer<'_> {
 }
 
 /// Appends `$number`, several times faster than `write!` does.
+#[inline]
 pub(crate) fn push_param(out: &mut String, number: usize) {
-    out.push('$');
-    let mut unit = 10_usize.pow(number.max(1).ilog10());
-    while unit > 0 {
-        out.push(char::from(b'0' + (number / unit % 10) as u8));
-        unit /= 10;
+    fn push_digits(out: &mut String, number: usize) {
+        if number >= 10 {
+            push_digits(out, number / 10);
+        }
+        out.push(char::from(b'0' + (number % 10) as u8));
     }
+    out.push('$');
+    if number < 10 { out.push(char::from(b'0' + number as u8)) } else { push_digits(out, number) }
 }

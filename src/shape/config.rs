@@ -25,6 +25,7 @@ pub enum Literals {
 pub struct RewriterConfig {
     pub(super) literals: Literals,
     pub(super) drop_comments: bool,
+    pub(super) skip_first_sight: bool,
     pub(super) max_shapes: usize,
     pub(super) max_bytes: usize,
     pub(super) limits: Limits,
@@ -33,7 +34,14 @@ pub struct RewriterConfig {
 impl Default for RewriterConfig {
     fn default() -> RewriterConfig {
         let (literals, limits) = Default::default();
-        RewriterConfig { literals, drop_comments: false, max_shapes: 16_384, max_bytes: 32 << 20, limits }
+        RewriterConfig {
+            literals,
+            drop_comments: false,
+            skip_first_sight: false,
+            max_shapes: 16_384,
+            max_bytes: 32 << 20,
+            limits,
+        }
     }
 }
 
@@ -49,6 +57,13 @@ impl RewriterConfig {
     #[must_use]
     pub fn drop_comments(self, drop_comments: bool) -> RewriterConfig {
         RewriterConfig { drop_comments, ..self }
+    }
+
+    /// Skips a shape the first time it is met, unparsed, with [`Reason::FirstSight`](crate::Reason::FirstSight).
+    /// Traffic that never repeats then costs only a pass of the lexer, which suits a proxy. Off by default.
+    #[must_use]
+    pub fn skip_first_sight(self, skip_first_sight: bool) -> RewriterConfig {
+        RewriterConfig { skip_first_sight, ..self }
     }
 
     /// The most shapes to keep. The default is 16,384.

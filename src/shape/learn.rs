@@ -57,7 +57,7 @@ impl Shape {
                 continue;
             }
             history.record(hash(&sql[site.span()]));
-            history.varies |= site.names_the_clock || is_full && history.count > 1;
+            history.varies |= site.names_the_clock(sql) || is_full && history.count > 1;
             if history.varies {
                 self.variants.clear();
             } else {

@@ -9,6 +9,7 @@ mod config;
 mod learn;
 mod rewriter;
 mod scratch;
+mod sightings;
 mod stats;
 mod variant;
 

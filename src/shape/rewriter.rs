@@ -7,13 +7,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::cache::Cache;
 use super::learn::{self, Shape};
 use super::scratch::shrink;
+use super::sightings::Sightings;
 use super::stats::Counters;
 use super::variant;
 use super::{Literals, RewriterConfig, RewriterStats, Scratch};
 use crate::lex::{self, Lexeme, Token};
 use crate::param::template::{Fillings, Template};
 use crate::param::{unsupported, walker};
-use crate::{Dialect, Error, Parameterized, Tree};
+use crate::{Dialect, Error, Parameterized, Reason, Tree};
 
 /// [`parameterize`](crate::parameterize) with a cache, so that a repeated shape never reaches the parser.
 /// Clones share the cache, across threads too.
@@ -39,6 +40,7 @@ pub(super) struct Shared {
     config: RewriterConfig,
     cache: Cache,
     counters: Counters,
+    sightings: Option<Sightings>,
 }
 
 impl Default for Rewriter {
@@ -50,8 +52,10 @@ impl Default for Rewriter {
 impl Rewriter {
     /// A rewriter with an empty cache.
     pub fn new(config: RewriterConfig) -> Rewriter {
-        let cache = Cache::new(config.max_shapes, config.max_bytes);
-        Rewriter(Arc::new(Shared { config, cache, counters: Counters::new() }))
+        let sightings = config.skip_first_sight.then(|| Sightings::new(config.max_bytes));
+        let max_bytes = config.max_bytes.saturating_sub(sightings.as_ref().map_or(0, Sightings::bytes));
+        let cache = Cache::new(config.max_shapes, max_bytes);
+        Rewriter(Arc::new(Shared { config, cache, counters: Counters::new(), sightings }))
     }
 
     /// Rewrites one statement. Once `scratch` has grown to fit, a hit allocates nothing.
@@ -85,6 +89,10 @@ impl Rewriter {
                     Ok(variant) => Parameterized::borrowing(sql, dialect, variant, fillings),
                     Err(variant) => Parameterized::sharing(sql, dialect, variant, fillings),
                 }
+            } else if let Some(reason) = shared.reason_not_to_parse(hash, dialect) {
+                shared.config.limits.check_text(sql, dialect)?;
+                fillings.holes.clear();
+                Parameterized::sharing(sql, dialect, Arc::new(Template::skipping(reason)), fillings)
             } else {
                 counters.misses.fetch_add(1, Relaxed);
                 let variant = shared.parse(hash, sql, dialect, pieces)?;
@@ -116,12 +124,16 @@ impl Shared {
         self.cache.get(hash)?.variants.iter().find(|variant| variant::matches(variant, sql, dialect, fillings)).cloned()
     }
 
+    fn reason_not_to_parse(&self, hash: Option<u64>, dialect: Dialect) -> Option<Reason> {
+        let is_new = |(hash, seen): (u64, &Sightings)| self.cache.peek(hash).is_none() && seen.is_first(hash);
+        unsupported(dialect)
+            .or_else(|| hash.zip(self.sightings.as_ref()).is_some_and(is_new).then_some(Reason::FirstSight))
+    }
+
     /// Parses the statement, and adds it to its shape if it has one.
     fn parse(&self, hash: Option<u64>, sql: &str, dialect: Dialect, pieces: &[Token]) -> Result<Arc<Template>, Error> {
         let Shared { config, cache, .. } = self;
-        if let Some(reason) = unsupported(dialect) {
-            return Ok(Arc::new(Template::skipping(reason)));
-        }
+
         let tree = Tree::parse(sql, dialect, config.limits)?;
         let mut analysis = walker::analyze(&tree, sql, dialect);
         let is_dropped = |piece: &&Token| piece.kind == Lexeme::Comment && !piece.is_hint(sql.as_bytes());

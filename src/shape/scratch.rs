@@ -36,6 +36,8 @@ pub(super) struct Recent {
     generation: u64,
     last_used: usize,
     oldest: usize,
+    /// Statements in a row that were not among them.
+    failures: usize,
 }
 
 impl Recent {
@@ -52,9 +54,18 @@ impl Recent {
     /// The index of the variant that `sql` matches.
     #[inline]
     pub fn find(&mut self, sql: &str, dialect: Dialect, out: &mut Fillings) -> Option<usize> {
-        let mut order = (self.last_used..self.variants.len()).chain(0..self.last_used);
-        self.last_used = order.find(|&index| variant::matches(&self.variants[index], sql, dialect, out))?;
-        Some(self.last_used)
+        let variants = self.variants.as_slice();
+        // With more shapes in turn than fit, trying them is wasted time.
+        for step in 0..if self.failures < RECENT { variants.len() } else { 0 } {
+            let index = self.last_used + step;
+            let index = if index < variants.len() { index } else { index - variants.len() };
+            if variant::matches(&variants[index], sql, dialect, out) {
+                (self.last_used, self.failures) = (index, 0);
+                return Some(index);
+            }
+        }
+        self.failures = RECENT.min(self.failures + 1);
+        None
     }
 
     /// Gives the variant back if it is too large to hold.
@@ -62,7 +73,9 @@ impl Recent {
         if variant.size() > MOST_KEPT_BYTES {
             return Err(variant);
         }
-        if self.variants.len() < RECENT {
+        if let Some(index) = self.variants.iter().position(|known| Arc::ptr_eq(known, &variant)) {
+            (self.last_used, self.failures) = (index, 0);
+        } else if self.variants.len() < RECENT {
             self.last_used = self.variants.len();
             self.variants.push(variant);
         } else {

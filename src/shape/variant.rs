@@ -1,11 +1,9 @@
 //! A variant is a template with a pattern: the bytes that a statement must have around the holes.
 
 use crate::Dialect;
-use crate::lex::{Class, byte_at, comment_end, is_word_byte, oid};
-use crate::param::template::{Filling, Fillings, Template};
+use crate::lex::{Class, byte_at, comment_end, is_word_byte};
+use crate::param::template::{Filling, Fillings, Pattern, Template};
 
-/// The pattern is the exemplar without its holes, so no lifted value is kept. After that comes one byte for each
-/// hole: the first byte that its token must have, or 0 for any.
 pub(super) fn add_pattern(template: &mut Template, exemplar: &str, dialect: Dialect) {
     let text = exemplar.as_bytes();
     let in_holes: u32 = template.holes.iter().map(|hole| hole.end - hole.start).sum();
@@ -15,6 +13,7 @@ pub(super) fn add_pattern(template: &mut Template, exemplar: &str, dialect: Dial
         bytes.extend_from_slice(&text[copied..hole.start as usize]);
         copied = hole.end as usize;
     }
+    let tail = bytes.len();
     bytes.extend_from_slice(&text[copied..]);
     bytes.extend(template.holes.iter().map(|hole| {
         // A different start could join the token before: `LIKE'a'` against `LIKEe'a'`, or `u&` and a quote.
@@ -26,7 +25,7 @@ pub(super) fn add_pattern(template: &mut Template, exemplar: &str, dialect: Dial
         };
         if may_join { text[hole.start as usize] } else { 0 }
     }));
-    template.pattern = Some((dialect, bytes.into()));
+    template.pattern = Some(Pattern { dialect, bytes: bytes.into(), tail });
 }
 
 /// Whether `sql` is the exemplar but for the holes, each of which has a token that it accepts.
@@ -37,35 +36,34 @@ pub(super) fn matches(variant: &Template, sql: &str, dialect: Dialect, out: &mut
 
 #[inline]
 fn read(variant: &Template, sql: &str, dialect: Dialect, out: &mut Fillings) -> Option<()> {
-    let (_, pattern) = variant.pattern.as_ref().filter(|(own, _)| *own == dialect)?;
+    let pattern = variant.pattern.as_ref().filter(|pattern| pattern.dialect == dialect)?;
     let (text, holes) = (sql.as_bytes(), variant.holes.as_slice());
-    let (mut fixed, first_bytes) = pattern.split_at(pattern.len() - holes.len());
-    out.holes.clear();
+    let (mut fixed, first_bytes) = pattern.bytes.split_at(pattern.bytes.len() - holes.len());
+    // Other shapes often start the same way, so the end is compared first.
+    let tail = &fixed[pattern.tail..];
+    let body = text.len().checked_sub(tail.len()).filter(|&body| same_bytes(&text[body..], tail))?;
     out.buffer.clear();
+    out.holes.resize(holes.len(), Filling { start: 0, end: 0, value: None });
     let (mut at, mut exemplar_at) = (0, 0);
-    for (hole, &first) in holes.iter().zip(first_bytes) {
+    for ((hole, &first), filling) in holes.iter().zip(first_bytes).zip(out.holes.as_mut_slice()) {
         let expected = fixed.split_off(..(hole.start - exemplar_at) as usize)?;
         let start = at + expected.len();
         if !same_bytes(text.get(at..start)?, expected) || first != 0 && first != byte_at(text, start) {
             return None;
         }
         let (end, value) = match hole.reading {
-            Some(reading) => reading.read(sql, start, dialect, &mut out.buffer).map(|(end, v)| (end, Some(v)))?,
+            Some(reading) => {
+                reading.read(sql, start, dialect, &mut out.buffer).map(|(end, value)| (end, Some(value)))?
+            }
             None => (plain_comment_end(text, start)?, None),
         };
-        // The parser's checks on the whole text are skipped on a hit, and only a hole can hold a new NUL.
-        if value.is_none_or(|value| value.oid == oid::UNSPECIFIED || value.oid == oid::BIT)
-            && text[start..end].contains(&0)
-        {
-            return None;
-        }
-        out.holes.push(Filling { start: start as u32, end: end as u32, value });
+        *filling = Filling { start: start as u32, end: end as u32, value };
         (at, exemplar_at) = (end, hole.end);
     }
-    (text.len() - at == fixed.len() && same_bytes(&text[at..], fixed)).then_some(())
+    (at == body).then_some(())
 }
 
-/// Hints are not dropped, and a nested comment has to be checked against the limit on operator runs.
+/// Hints are not dropped. A nested comment or a NUL has to go through the checks that come before parsing.
 fn plain_comment_end(text: &[u8], start: usize) -> Option<usize> {
     let end = comment_end(text, start)?.ok()?;
     let is_plain = match &text[start..end] {
@@ -73,11 +71,11 @@ fn plain_comment_end(text: &[u8], start: usize) -> Option<usize> {
         [b'/', b'*', body @ ..] => memchr::memmem::find(body, b"/*").is_none(),
         _ => true,
     };
-    is_plain.then_some(end)
+    (is_plain && !text[start..end].contains(&0)).then_some(end)
 }
 
 /// Compares slices of equal length. Most gaps between literals are too short to be worth a call to `memcmp`.
-#[inline]
+#[inline(always)]
 fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
         left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()

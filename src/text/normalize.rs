@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use crate::ast::{Constant, Node, VariableSetKind};
-use crate::lex::{Class, Lexeme, Token, Tokens, byte_at, is_word_byte};
+use crate::lex::{self, Class, Lexeme, Token, Tokens, byte_at, is_word_byte};
 use crate::param::template::push_param;
 use crate::{Dialect, Tree};
 
@@ -46,7 +46,8 @@ type Roles = SmallVec<[(usize, Role); 16]>;
 
 fn roles(tree: &Tree) -> Roles {
     let mut roles = Roles::new();
-    let mut add = |location: Option<usize>, role| roles.extend(location.map(|location| (location, role)));
+    let mut add =
+        |location: Option<usize>, role| location.into_iter().for_each(|location| roles.push((location, role)));
     let integer_at = |node: Node<'_>| match node {
         Node::AConst(number) if matches!(number.value(), Constant::Integer(0..)) => number.location(),
         _ => None,
@@ -54,8 +55,11 @@ fn roles(tree: &Tree) -> Roles {
     let mut walk = tree.walk();
     while let Some(node) = walk.next() {
         match node {
-            Node::AConst(literal) => add(literal.location(), Role::Value),
-            Node::ColumnRef(_) => walk.skip_children(),
+            Node::AConst(literal) => {
+                add(literal.location(), Role::Value);
+                walk.skip_children();
+            }
+            Node::ColumnRef(_) | Node::RangeVar(_) => walk.skip_children(),
             Node::SqlValueFunction(function) => add(function.location(), Role::TakesPrecision),
             Node::TypeName(name) => {
                 add(name.location(), Role::TakesPrecision);
@@ -102,8 +106,22 @@ pub(crate) fn normalize(sql: &str, tree: Option<&Tree>, dialect: Dialect, option
 
     let roles = tree.map(roles).unwrap_or_default();
     let mut roles = roles.iter().peekable();
+    let mut previous_end = 0;
     let (mut in_sign, mut precision_at, mut previous) = (false, None, None::<Token>);
-    while let Some(token) = tokens.next() {
+    // With a tree, and no lists to look for, only literals, comments and tokens with a role need to be read.
+    let mut pieces = Vec::with_capacity(16);
+    let can_leap = tree.is_some() && !options.squash_lists && lex::pieces(text, dialect, &mut pieces);
+    let mut pieces = pieces.into_iter().peekable();
+    loop {
+        while roles.next_if(|(at, _)| *at < previous_end).is_some() {}
+        while pieces.next_if(|piece| piece.start < previous_end).is_some() {}
+        let next = match (pieces.peek(), roles.peek()) {
+            _ if !can_leap || in_sign => tokens.next(),
+            (Some(piece), role) if role.is_none_or(|(at, _)| *at >= piece.start) => Some(*piece),
+            (_, role) => role.and_then(|(at, _)| Tokens::starting_at(text, *at, dialect).next()),
+        };
+        let Some(token) = next else { break };
+        (tokens, previous_end) = (Tokens::starting_at(text, token.end, dialect), token.end);
         while roles.next_if(|(at, _)| *at < token.start).is_some() {}
         let role = roles.peek().filter(|(at, _)| *at == token.start).map(|(_, role)| *role);
         match token.kind {
@@ -201,10 +219,14 @@ impl Output<'_> {
 
     fn param(&mut self, start: usize, end: usize) {
         self.cut(start, end);
-        self.text.extend(self.text.bytes().next_back().is_some_and(is_word_byte).then_some(' '));
+        if self.text.bytes().next_back().is_some_and(is_word_byte) {
+            self.text.push(' ');
+        }
         self.last_param += 1;
         push_param(&mut self.text, self.last_param);
-        self.text.extend(is_word_byte(byte_at(self.sql.as_bytes(), end)).then_some(' '));
+        if is_word_byte(byte_at(self.sql.as_bytes(), end)) {
+            self.text.push(' ');
+        }
     }
 
     /// Leaves at most one space for a comment and the white space around it.

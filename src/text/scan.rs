@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::ffi::{self, sys};
+use crate::lex::{Class, Lexeme, Tokens, byte_at, is_operator_byte};
 use crate::{Dialect, Error, Limits};
 
 /// One token of SQL text.
@@ -51,13 +52,62 @@ impl Token {
 
 pub(crate) fn scan(sql: &str, dialect: Dialect, limits: Limits) -> Result<Vec<Token>, Error> {
     limits.check_text(sql, dialect)?;
-    let mut tokens = Vec::with_capacity((sql.len() / 3).min(4096));
+    scan_plain_text(sql, dialect).map_or_else(|| scan_in_c(sql, dialect), Ok)
+}
+
+/// Our own lexer is about twice as fast. It gives up on any token that PostgreSQL's scanner could reject.
+fn scan_plain_text(sql: &str, dialect: Dialect) -> Option<Vec<Token>> {
+    let text = sql.as_bytes();
+    let (mut tokens, mut at) = (Vec::with_capacity((sql.len() / 2).min(4096)), 0);
+    while let Some(token) = Tokens::starting_at(text, at, dialect).next() {
+        let bytes = &text[token.span()];
+        at = token.end;
+        let kind = match (token.kind, bytes) {
+            _ if token.is_broken => return None,
+            (Lexeme::Word, b"n" | b"N") if byte_at(text, at) == b'\'' => return None,
+            (Lexeme::Word, _) if ffi::keyword(&sql[token.span()]).is_some() => TokenKind::Keyword,
+            (Lexeme::Word, _) | (Lexeme::QuotedName, [b'"', _, _, ..]) => TokenKind::Identifier,
+            (Lexeme::Literal(Class::Number), _) if byte_at(text, at) != b'$' => TokenKind::Number,
+            (Lexeme::Literal(Class::Bits), _) => TokenKind::BitString,
+            (Lexeme::Literal(Class::String), [b'\'' | b'$', ..]) if dialect.standard_strings => TokenKind::String,
+            (Lexeme::Param, _) if bytes.len() < 10 => TokenKind::Param,
+            (Lexeme::Comment, _) => TokenKind::Comment,
+            (Lexeme::Symbol, &[first]) if is_operator_byte(first) => {
+                at = token.start + operator_length(&text[token.start..])?;
+                if text[token.start..at] == *b"=>" { TokenKind::Punctuation } else { TokenKind::Operator }
+            }
+            (Lexeme::Symbol, _) => {
+                at += usize::from(bytes == b":" && matches!(byte_at(text, at), b':' | b'='));
+                TokenKind::Punctuation
+            }
+            _ => return None,
+        };
+        tokens.push(Token { kind, start: token.start as u32, end: at as u32 });
+    }
+    Some(tokens)
+}
+
+/// An operator stops before a comment. One made only of SQL's own characters does not end in a sign, so that
+/// `a*-b` is a product.
+fn operator_length(text: &[u8]) -> Option<usize> {
+    let length = (1..64).find(|&at| {
+        !is_operator_byte(byte_at(text, at)) || matches!(text[at..], [b'-', b'-', ..] | [b'/', b'*', ..])
+    })?;
+    if length == 1 || text[..length].iter().any(|byte| !b"+-*/<>=".contains(byte)) {
+        return Some(length);
+    }
+    Some(text[..length].iter().rposition(|byte| !matches!(byte, b'+' | b'-')).map_or(1, |last| last + 1))
+}
+
+pub(crate) fn scan_in_c(sql: &str, dialect: Dialect) -> Result<Vec<Token>, Error> {
+    let mut tokens = Vec::new();
     ffi::scan(sql, dialect, |code, span| {
         tokens.push(Token { kind: kind_of(code), start: span.start as u32, end: span.end as u32 });
     })?;
     Ok(tokens)
 }
 
+#[inline]
 fn kind_of(code: u32) -> TokenKind {
     match code {
         sys::IDENT | sys::UIDENT => TokenKind::Identifier,
@@ -68,7 +118,7 @@ fn kind_of(code: u32) -> TokenKind {
         sys::Op | sys::LESS_EQUALS | sys::GREATER_EQUALS | sys::NOT_EQUALS => TokenKind::Operator,
         sys::SQL_COMMENT | sys::C_COMMENT => TokenKind::Comment,
         sys::ABORT_P.. => TokenKind::Keyword,
-        _ if u8::try_from(code).is_ok_and(crate::lex::is_operator_byte) => TokenKind::Operator,
+        _ if u8::try_from(code).is_ok_and(is_operator_byte) => TokenKind::Operator,
         _ => TokenKind::Punctuation,
     }
 }

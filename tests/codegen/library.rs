@@ -60,7 +60,7 @@ impl Library {
             .clang_args(self.include_flags())
             .allowlist_type(nodes)
             .allowlist_type("ErrorData|StringInfoData|FuncExpr|PostgresDeparseOpts|core_yy_extra_type|yytokentype")
-            .allowlist_function("MemoryContextDelete|MemoryContextAllocExtended|ScanKeywordLookup")
+            .allowlist_function("MemoryContextDelete|MemoryContextReset|MemoryContextAllocExtended|ScanKeywordLookup")
             .allowlist_var("PG_VERSION_NUM|MCXT_ALLOC_(ZERO|NO_OOM)|FRAMEOPTION_.*|ScanKeywords")
             .allowlist_var("ScanKeywordCategories|(UNRESERVED|COL_NAME|TYPE_FUNC_NAME|RESERVED)_KEYWORD")
             .opaque_type("Query|FuncExpr|MemoryContextData")

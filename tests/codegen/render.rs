@@ -23,7 +23,9 @@ fn is_published(field: &Field) -> bool {
 pub fn schema(model: &Model) -> String {
     let mut out = String::from("schema! {\n");
     for (name, node) in &model.nodes {
-        out += &format!("    {name} = T_{name}, hashed {:?} {{\n", node.hashed);
+        let is_child = |field: &&Field| matches!(field.kind, Kind::Node | Kind::Typed(_) | Kind::Plain("List"));
+        let children = Vec::from_iter(node.fields.iter().filter(is_child).map(|field| field.path.as_str())).join(", ");
+        out += &format!("    {name} = T_{name}, hashed {:?}, children [{children}] {{\n", node.hashed);
         for Field { name, path, kind } in &node.fields {
             let kind = match kind {
                 Kind::Node => "Node".to_owned(),

@@ -313,7 +313,8 @@ fn a_pooler_shares_a_few_connections_among_many_clients() {
                 );
                 server
                     .take_if(|server| server.embedded.as_ref().unwrap().relay.is_idle())
-                    .map(|server| give_back.send(server));
+                    .into_iter()
+                    .for_each(|server| give_back.send(server).unwrap());
             }
         }
     };

@@ -153,6 +153,17 @@ fn comments_are_kept_unless_dropped_and_hints_always() {
 }
 
 #[test]
+fn a_shape_can_be_left_unparsed_until_it_repeats() {
+    let rewriter = Rewriter::new(lifting_all().skip_first_sight(true));
+    assert_eq!(
+        ["SELECT 1", "SELECT 2", "SELECT 3"].map(|sql| text(&rewriter, sql)),
+        ["SELECT 1", "SELECT $1", "SELECT $1"]
+    );
+    let stats = rewriter.stats();
+    assert_eq!((stats.hits(), stats.misses(), stats.skips().next()), (1, 1, Some((Reason::FirstSight, 1))));
+}
+
+#[test]
 fn skips_are_cached_and_counted() {
     let rewriter = Rewriter::default();
     for n in 0..50 {

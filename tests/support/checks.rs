@@ -112,6 +112,9 @@ pub fn no_value_survives(sql: &str) {
     if parse(sql).is_ok() && !sql.contains("&\"") {
         leftovers(&redacted, &[strings[0], strings[1], TokenKind::Number]);
         leftovers(&normalize(sql).unwrap(), &strings);
+        // Looking for lists makes it read every token, which is the slow twin of leaping between literals.
+        let slow = Parser::new().normalize(sql, NormalizeOptions::default().squash_lists(true)).unwrap();
+        assert!(slow.contains("/*, ... */") || slow == normalize(sql).unwrap(), "{slow}");
         leftovers(&Parser::new().normalize(sql, options).unwrap(), &strings);
     }
 }

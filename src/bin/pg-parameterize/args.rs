@@ -33,7 +33,7 @@ pub enum Command {
         #[command(flatten)]
         input: Input,
         #[command(flatten)]
-        options: Normalize,
+        options: NormalizeFlags,
     },
     /// Print each statement's libpg_query fingerprint
     Fingerprint(Input),
@@ -65,7 +65,7 @@ pub struct Input {
 }
 
 #[derive(clap::Args)]
-pub struct Normalize {
+pub struct NormalizeFlags {
     /// Remove comments
     #[arg(long)]
     pub strip_comments: bool,

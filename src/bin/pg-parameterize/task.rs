@@ -5,7 +5,7 @@ use pg_parameterize::{
     Tree,
 };
 
-use crate::args::{Input, Normalize};
+use crate::args::{Input, NormalizeFlags};
 
 pub enum Task {
     Rewrite { dialect: Dialect, cache: Option<Box<(Rewriter, Scratch)>>, explain: bool },
@@ -27,7 +27,7 @@ impl Task {
         Task::Rewrite { dialect: input.dialect(), cache: cached.then(cache), explain }
     }
 
-    pub fn normalize(input: &Input, flags: &Normalize) -> Task {
+    pub fn normalize(input: &Input, flags: &NormalizeFlags) -> Task {
         let options = NormalizeOptions::default().strip_comments(flags.strip_comments).squash_lists(flags.squash_lists);
         Task::Normalize { parser: input.parser(), options, lexer_only: flags.lexer_only }
     }

@@ -18,14 +18,14 @@ use crate::{Dialect, Tree, stack};
 /// The verdicts on one text.
 pub(crate) struct Analysis {
     /// In text order.
-    pub sites: SmallVec<[Site; 8]>,
+    pub sites: Vec<Site>,
     pub skipped: Option<Reason>,
     /// It may change a setting or create a table.
     pub changes_session: bool,
 }
 
 pub(crate) fn analyze(tree: &Tree, sql: &str, dialect: Dialect) -> Analysis {
-    let analysis = Analysis { sites: SmallVec::new(), skipped: None, changes_session: false };
+    let analysis = Analysis { sites: Vec::with_capacity(16), skipped: None, changes_session: false };
     let (open, buffer, seen) = Default::default();
     let mut walker = Walker { sql, dialect, analysis, open, buffer, seen };
     let statements = tree.statements();
@@ -43,7 +43,7 @@ pub(crate) fn analyze(tree: &Tree, sql: &str, dialect: Dialect) -> Analysis {
     if walker.seen.fragile_full_join {
         walker.keep_from(0, Reason::FullJoin);
     }
-    if walker.analysis.sites.iter().any(|site| site.kept.is_some() && site.names_the_clock) {
+    if walker.analysis.sites.iter().any(|site| site.kept.is_some() && site.names_the_clock(sql)) {
         walker.skip(Reason::ClockString);
     }
     walker.analysis.sites.sort_unstable_by_key(|site| site.start);

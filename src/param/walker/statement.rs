@@ -168,7 +168,9 @@ impl Walker<'_> {
         for row in select.values_lists() {
             self.visit_all(row.as_list(), place, reached_if(true));
         }
-        self.output(select, place, reached_if(is_unfiltered && select.from_clause().is_empty()));
+        if select.values_lists().is_empty() || !select.sort_clause().is_empty() {
+            self.output(select, place, reached_if(is_unfiltered && select.from_clause().is_empty()));
+        }
 
         let place = if role == Role::Exists { Place::LimitUnderExists } else { Place::Value };
         self.visit_all(select.limit_count().into_iter().chain(select.limit_offset()), place, Reached::Maybe);

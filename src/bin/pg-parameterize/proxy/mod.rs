@@ -36,7 +36,9 @@ pub fn run(options: &args::Proxy) -> io::Result<()> {
     };
     let shared = Arc::new(Shared {
         upstream: with_host(&options.upstream),
-        rewriter: Rewriter::new(RewriterConfig::default().literals(literals).drop_comments(options.drop_comments)),
+        rewriter: Rewriter::new(
+            RewriterConfig::default().literals(literals).drop_comments(options.drop_comments).skip_first_sight(true),
+        ),
         group: RelayGroup::new(RelayConfig::default().capacity(options.statement_cache_capacity)),
     });
     if shared.upstream.rsplit_once(':').is_none_or(|(_, port)| port.parse::<u16>().is_err()) {
