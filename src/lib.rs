@@ -53,3 +53,7 @@ pub use text::fingerprint::Fingerprint;
 pub use text::normalize::NormalizeOptions;
 pub use text::scan::{Token, TokenKind};
 pub use text::split::Split;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -63,7 +63,9 @@ fn a_warm_hit_neither_allocates_nor_parses() {
     // With 20 shapes, each statement goes through the lexer and the shared cache.
     for (literals, shapes) in [(Literals::All, 1), (Literals::Varying, 1), (Literals::All, 20)] {
         let (rewriter, mut scratch) = (Rewriter::new(RewriterConfig::default().literals(literals)), Scratch::default());
-        let statement = |n| format!("SELECT c{} FROM t WHERE a IN ({n}, 2, 3, 4, 5) AND b = 'it''s {n}'", n % shapes);
+        let statement = |n| {
+            format!("SELECT c{} FROM t WHERE a IN ({n}, 2, 3, 4, 5) AND b = 'it''s {n}' -- {:9000}", n % shapes, "")
+        };
         let statements = Vec::from_iter((100..200).map(statement));
         let mut calls = || {
             let before = (RUST_CALLS.get(), C_CALLS.get());
@@ -73,7 +75,7 @@ fn a_warm_hit_neither_allocates_nor_parses() {
             }
             (RUST_CALLS.get() - before.0, C_CALLS.get() - before.1)
         };
-        // Every parse makes an arena, so no C allocation means no parser call.
+        // The text is too long for an arena's first block, so no C allocation means no parser call.
         assert!(calls().1 > 0);
         calls();
         assert_eq!(calls(), (0, 0));

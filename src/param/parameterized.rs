@@ -28,15 +28,15 @@ enum Parts<'a> {
 
 impl<'a> Parameterized<'a> {
     pub(crate) fn parse(sql: &'a str, dialect: Dialect, limits: Limits) -> Result<Parameterized<'a>, Error> {
+        let mut fillings = Fillings::default();
         let template = match unsupported(dialect) {
             Some(reason) => limits.check_text(sql, dialect).map(|()| Template::skipping(reason))?,
             None => {
                 let analysis = walker::analyze(&Tree::parse(sql, dialect, limits)?, sql, dialect);
-                Template::build(sql, dialect, &analysis, &[])
+                Template::build(sql, dialect, &analysis, &[], &mut fillings)
             }
         };
-        let mut fillings = Fillings::default();
-        template.fill_from_exemplar(sql, dialect, &mut fillings);
+
         Ok(Parameterized { original: sql, dialect, parts: Parts::Owned(Arc::new((template, fillings))) })
     }
 

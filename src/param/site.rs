@@ -70,6 +70,8 @@ pub(crate) struct Site {
     pub start: u32,
     pub end: u32,
     pub reading: Reading,
+    /// Any text that it needed decoding to is in the analysis's buffer.
+    pub value: Option<Decoded>,
     /// `None` if it can be a parameter.
     pub kept: Option<Reason>,
     /// Its value names the clock, and is not spelled out in the token.
@@ -96,23 +98,22 @@ impl Site {
         let (start, negate) =
             if byte_at(text, location) == b'-' { after_signs(text, location, dialect)? } else { (location, false) };
         let reading = Reading { class, negate, int4_only: false, is_cast: false };
-        buffer.clear();
-        let (end, kept) = if value == Constant::Null {
+        let read = if value == Constant::Null { None } else { reading.read(sql, start, dialect, buffer) };
+        let (end, kept) = match read {
+            Some((end, ours)) if agrees(ours.text.get(sql, buffer), value, &sql[start..end]) => (end, None),
             // `LIMIT ALL` is a NULL too.
-            (word_end(text, start, "null")?, Some(Reason::Null))
-        } else if let Some((end, ours)) = reading.read(sql, start, dialect, buffer) {
-            (end, (!agrees(ours.text.get(sql, buffer), value, &sql[start..end])).then_some(Reason::Spelling))
-        } else {
-            (
-                lex::literal_at(text, start, dialect).filter(|(found, _)| *found == class)?.1.ok()?,
-                Some(Reason::Spelling),
-            )
+            _ if value == Constant::Null => (word_end(text, start, "null")?, Some(Reason::Null)),
+            _ => {
+                let (_, end) = lex::literal_at(text, start, dialect).filter(|(found, _)| *found == class)?;
+                (end.ok()?, Some(Reason::Spelling))
+            }
         };
         Some(Site {
             lead: location as u32,
             start: start as u32,
             end: end as u32,
             reading,
+            value: read.map(|(_, decoded)| decoded),
             kept,
             hides_the_clock: matches!(value, Constant::String(string) if string.len() + 2 != end - start && names_the_clock(string)),
         })

@@ -82,8 +82,16 @@ impl Template {
         Template { skipped: Some(reason), ..Template::default() }
     }
 
-    /// Lifts every site that is not kept, and drops `comments`.
-    pub fn build(sql: &str, dialect: Dialect, analysis: &Analysis, comments: &[Token]) -> Template {
+    /// Lifts every site that is not kept, and drops `comments`. Sets `fillings` to the exemplar's own.
+    pub fn build(
+        sql: &str,
+        dialect: Dialect,
+        analysis: &Analysis,
+        comments: &[Token],
+        fillings: &mut Fillings,
+    ) -> Template {
+        fillings.holes.clear();
+        fillings.buffer.clone_from(&analysis.buffer);
         let lifted = || analysis.sites.iter().filter(|site| site.kept.is_none());
         let param_count = lifted().count();
         if let Some(reason) = analysis.skipped.or((param_count > MOST_PARAMS).then_some(Reason::TooManyParameters)) {
@@ -99,23 +107,14 @@ impl Template {
             ..Template::default()
         };
         if param_count + comments.len() > 0 {
+            fillings.holes.reserve(template.holes.capacity());
             template.sql.reserve_exact(sql.len() + 4 * param_count);
-            let mut splicer = Splicer { template: &mut template, exemplar: sql, dialect, comments, copied: 0 };
+            let mut splicer =
+                Splicer { template: &mut template, fillings, exemplar: sql, dialect, comments, copied: 0 };
             lifted().zip(1..).for_each(|(site, number)| splicer.lift(site, number));
             splicer.copy_up_to(sql.len());
         }
         template
-    }
-
-    /// Reads the holes of the exemplar itself.
-    pub fn fill_from_exemplar(&self, sql: &str, dialect: Dialect, out: &mut Fillings) {
-        out.buffer.clear();
-        out.holes.clear();
-        out.holes.extend(self.holes.iter().map(|hole| {
-            let read =
-                hole.reading.and_then(|reading| reading.read(sql, hole.start as usize, dialect, &mut out.buffer));
-            Filling { start: hole.start, end: hole.end, value: read.map(|(_, value)| value) }
-        }));
     }
 
     /// The memory that this takes, or may come to.
@@ -148,6 +147,7 @@ enum Piece {
 
 struct Splicer<'a> {
     template: &'a mut Template,
+    fillings: &'a mut Fillings,
     exemplar: &'a str,
     dialect: Dialect,
     /// Those yet to be dropped.
@@ -177,6 +177,7 @@ impl Splicer<'_> {
             self.replace(token, lead, Piece::Param(number));
         }
         self.template.holes.push(Hole { start: site.start, end: site.end, reading: Some(site.reading), sign_length });
+        self.fillings.holes.push(Filling { start: site.start, end: site.end, value: site.value });
     }
 
     /// The end of the last comment to drop before `limit`, or 0.
@@ -202,6 +203,7 @@ impl Splicer<'_> {
             self.replace(comment.span(), comment.start, Piece::Space);
             let (start, end) = (comment.start as u32, comment.end as u32);
             self.template.holes.push(Hole { start, end, reading: None, sign_length: 0 });
+            self.fillings.holes.push(Filling { start, end, value: None });
         }
     }
 

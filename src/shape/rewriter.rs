@@ -95,8 +95,7 @@ impl Rewriter {
                 Parameterized::sharing(sql, dialect, Arc::new(Template::skipping(reason)), fillings)
             } else {
                 counters.misses.fetch_add(1, Relaxed);
-                let variant = shared.parse(hash, sql, dialect, pieces)?;
-                variant.fill_from_exemplar(sql, dialect, fillings);
+                let variant = shared.parse(hash, sql, dialect, pieces, fillings)?;
                 Parameterized::sharing(sql, dialect, variant, fillings)
             }
         };
@@ -131,7 +130,14 @@ impl Shared {
     }
 
     /// Parses the statement, and adds it to its shape if it has one.
-    fn parse(&self, hash: Option<u64>, sql: &str, dialect: Dialect, pieces: &[Token]) -> Result<Arc<Template>, Error> {
+    fn parse(
+        &self,
+        hash: Option<u64>,
+        sql: &str,
+        dialect: Dialect,
+        pieces: &[Token],
+        fillings: &mut Fillings,
+    ) -> Result<Arc<Template>, Error> {
         let Shared { config, cache, .. } = self;
 
         let tree = Tree::parse(sql, dialect, config.limits)?;
@@ -141,7 +147,7 @@ impl Shared {
         let agree = learn::lexers_agree(&analysis, pieces)
             && (comments.is_empty() || learn::comments_agree(sql, dialect, &comments));
         let Some(hash) = hash.filter(|_| agree) else {
-            return Ok(Arc::new(Template::build(sql, dialect, &analysis, &[])));
+            return Ok(Arc::new(Template::build(sql, dialect, &analysis, &[], fillings)));
         };
 
         let _writing = cache.lock(hash);
@@ -150,7 +156,7 @@ impl Shared {
         if config.literals == Literals::Varying && analysis.skipped.is_none() {
             shape.keep_steady(&mut analysis, sql, |literal| cache.value_hash(literal));
         }
-        let mut template = Template::build(sql, dialect, &analysis, &comments);
+        let mut template = Template::build(sql, dialect, &analysis, &comments, fillings);
         if template.skipped.is_some() {
             learn::widen_skip(&mut template, &tree, &analysis, sql, dialect, pieces, config.drop_comments);
         }

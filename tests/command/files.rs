@@ -27,6 +27,7 @@ fn an_argument_gives_the_rewrite_and_a_table() {
         -- 1 stays (ordinal): a bare constant here is a column number, or an error\n\n";
     assert_eq!(run(&["--explain", "SELECT -7, E'a\\nb' ORDER BY 1"], ""), (0, expected.into(), String::new()));
     assert!(run(&["-- comment first\nSELECT 1"], "").1.starts_with("SELECT $1;"));
+    assert!(run(&["/* a */ SELECT 1 /* b */ ;"], "").1.starts_with("/* a */ SELECT $1 /* b */;"));
 }
 
 #[test]

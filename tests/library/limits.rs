@@ -114,3 +114,24 @@ fn shared_subtrees_are_not_walked_once_for_each_owner() {
         ErrorKind::Limit
     );
 }
+
+/// `scripts/leak-check` runs this under valgrind.
+#[test]
+fn every_error_path_leaves_the_thread_usable() {
+    let too_deep = format!("SELECT {}", "(".repeat(20_000));
+    let thread = std::thread::spawn(move || {
+        for (sql, kind) in [
+            ("SELECT +", ErrorKind::Syntax),
+            ("SELECT 'open", ErrorKind::Syntax),
+            (r"SELECT E'\xff'", ErrorKind::Syntax),
+            (r"SELECT U&'\zz'", ErrorKind::Syntax),
+            ("SELECT 1::float(99)", ErrorKind::Syntax),
+            (too_deep.as_str(), ErrorKind::Limit),
+        ] {
+            assert_eq!(outcomes(Parser::new(), &Rewriter::default(), sql), [Err(kind); 5]);
+            assert!(scan(sql).is_ok() || kind == ErrorKind::Syntax);
+        }
+        parse("CALL p()").unwrap()
+    });
+    assert_eq!(thread.join().unwrap().deparse().unwrap(), "CALL p()");
+}

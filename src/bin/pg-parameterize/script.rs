@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 
-use pg_parameterize::{Parser, TokenKind};
+use pg_parameterize::{Parser, Token, TokenKind};
 
 use crate::report::Failure;
 
@@ -74,16 +74,31 @@ impl<R: Read> Script<R> {
                 },
             }
         };
+        self.has_data_next = self.copies_from_script(&self.text[span.clone()]);
+        let span = self.with_block_comments(span, end);
         self.advance(span.start);
         let (line, invalid) = (self.line, self.invalid.front().copied().filter(|&at| at < span.end));
         self.advance(end);
         let sql = &self.text[span.clone()];
-        self.has_data_next = self.copies_from_script(sql);
+
         let flaw = invalid.map(|at| Failure {
             message: "the text is not valid UTF-8; save the file as UTF-8 or UTF-16".to_owned(),
             position: Some(self.text[span.start..at].chars().count() + 1),
         });
         Ok(Some(Statement { sql, line, flaw }))
+    }
+
+    /// Takes in the block comments that start a statement's first line or come before its semicolon.
+    fn with_block_comments(&self, span: Range<usize>, end: usize) -> Range<usize> {
+        let are_comments = |text: &str| {
+            let is_block = |token: &Token| text[token.span()].starts_with("/*");
+            self.parser.scan(text).is_ok_and(|tokens| tokens.iter().all(is_block))
+        };
+        let before = self.text[self.at..span.start].rsplit('\n').next().unwrap_or_default().trim_start();
+        let after = self.text[span.end..end].trim_end_matches(';').trim_end();
+        let [before, after] =
+            [before, after].map(|text| if !text.is_empty() && are_comments(text) { text.len() } else { 0 });
+        span.start - before..span.end + after
     }
 
     fn advance(&mut self, to: usize) {

@@ -19,15 +19,18 @@ use crate::{Dialect, Tree, stack};
 pub(crate) struct Analysis {
     /// In text order.
     pub sites: Vec<Site>,
+    /// The values that needed decoding.
+    pub buffer: String,
     pub skipped: Option<Reason>,
     /// It may change a setting or create a table.
     pub changes_session: bool,
 }
 
 pub(crate) fn analyze(tree: &Tree, sql: &str, dialect: Dialect) -> Analysis {
-    let analysis = Analysis { sites: Vec::with_capacity(16), skipped: None, changes_session: false };
-    let (open, buffer, seen) = Default::default();
-    let mut walker = Walker { sql, dialect, analysis, open, buffer, seen };
+    let analysis =
+        Analysis { sites: Vec::with_capacity(16), buffer: String::new(), skipped: None, changes_session: false };
+    let (open, seen) = Default::default();
+    let mut walker = Walker { sql, dialect, analysis, open, seen };
     let statements = tree.statements();
     match statements.len() {
         0 => walker.skip(Reason::Empty),
@@ -95,7 +98,6 @@ struct Walker<'a> {
     analysis: Analysis,
     /// The indices of the sites that can still be lifted, ascending.
     open: SmallVec<[u32; 16]>,
-    buffer: String,
     seen: Seen,
 }
 
@@ -143,7 +145,9 @@ impl Walker<'_> {
     }
 
     fn literal(&mut self, location: Option<usize>, value: Constant<'_>) -> Fold {
-        if let Some(site) = location.and_then(|at| Site::locate(self.sql, at, value, self.dialect, &mut self.buffer)) {
+        if let Some(site) =
+            location.and_then(|at| Site::locate(self.sql, at, value, self.dialect, &mut self.analysis.buffer))
+        {
             if site.kept.is_none() {
                 self.open.push(self.mark() as u32);
             }
