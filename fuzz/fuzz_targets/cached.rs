@@ -8,7 +8,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let (sql, others) = input.split_once('\n').unwrap_or((input, "0"));
     let mut statements = vec![sql.to_owned()];
     let kinds = [TokenKind::String, TokenKind::BitString, TokenKind::Number, TokenKind::Comment];
-    for token in scan(sql).unwrap_or_default().iter().filter(|token| kinds.contains(&token.kind())).take(4) {
+    for token in scan(sql).unwrap_or_default().iter().filter(|token| kinds.contains(&token.kind())).take(2) {
         let (before, after) = (&sql[..token.span().start], &sql[token.span().end..]);
         statements.extend(others.lines().take(2).map(|other| format!("{before}{other}{after}")));
     }

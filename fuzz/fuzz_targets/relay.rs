@@ -18,7 +18,7 @@ fn play(script: &[u8], chunk: usize) -> Option<(usize, Vec<u8>)> {
         let [side, kind, body @ ..] = line else { continue };
         let body = Vec::from_iter(body.iter().map(|&byte| if byte == b'~' { 0 } else { byte }));
         let length = (body.len() as u32 + 4).to_be_bytes();
-        let message = [&[*kind], if *side == b'!' { &[][..] } else { &length }, &body].concat();
+        let message = [&[*kind][..], if *side == b'!' { &[][..] } else { &length }, &body].concat();
         for bytes in message.chunks(chunk) {
             match side {
                 b'>' => unsent.extend_from_slice(bytes),

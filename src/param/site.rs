@@ -97,6 +97,8 @@ impl Site {
         };
         let (start, negate) =
             if byte_at(text, location) == b'-' { after_signs(text, location, dialect)? } else { (location, false) };
+        // The grammar moves any constant's location to a minus before it, but folds the minus only into a number.
+        let (location, negate) = if class == Class::Number { (location, negate) } else { (start, false) };
         let reading = Reading { class, negate, int4_only: false, is_cast: false };
         let read = if value == Constant::Null { None } else { reading.read(sql, start, dialect, buffer) };
         let (end, kept) = match read {

@@ -133,7 +133,10 @@ pub(crate) fn normalize(sql: &str, tree: Option<&Tree>, dialect: Dialect, option
                 out.param(token.start, token.end);
                 in_sign = false;
             }
-            Lexeme::Word | Lexeme::QuotedName if role == Some(Role::Value) => out.param(token.start, token.end),
+            Lexeme::Word | Lexeme::QuotedName if role == Some(Role::Value) || in_sign => {
+                out.param(token.start, token.end);
+                in_sign = false;
+            }
             Lexeme::Word if role == Some(Role::TakesPrecision) => {
                 let mut ahead = tokens.clone();
                 let inside = ahead.next().filter(|next| next.is(text, "(")).and(ahead.next());

@@ -41,6 +41,7 @@ fn splicing_keeps_the_rest_of_the_text() {
         ("SELECT/*+ h 1 */'a'x FROM t LIMIT.6 -- 7", "SELECT/*+ h 1 */$1 x FROM t LIMIT $2 -- 7"),
         ("SELECT a*-/* c */(2), a -2", "SELECT a* /* c */($1), a -$2"),
         ("SELECT DATE '2024-01-01', numeric(4,1)'1'", "SELECT CAST($1 AS DATE), CAST($2 AS numeric(4,1))"),
+        ("SELECT -'1', -(true), -B'1'", "SELECT -$1, -($2), -$3"),
         ("SELECT a FROM t OFFSET 1 LIMIT 2", "SELECT a FROM t OFFSET $1 LIMIT $2"),
         (
             "SELECT a, sum(b) FROM t WHERE c = 1 GROUP BY 1 HAVING sum(b) > 2",

@@ -8,6 +8,7 @@ use crate::support::{checks, corpus, generate, reports, seeded};
 fn normalize_takes_out_values_and_leaves_structure() {
     for (sql, expected) in [
         ("SELECT -(2), a -3, - 4, true, NULL limit'1'", "SELECT ($1), a -$2, $3, $4, $5 limit $6"),
+        ("SELECT -true, a - b", "SELECT $1, a - b"),
         ("SELECT $2, 'a', $1", "SELECT $2, $3, $1"),
         (
             "SELECT a::varchar(9), b::float(3), 5 GROUP BY 1 ORDER BY 2",

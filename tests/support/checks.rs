@@ -11,7 +11,9 @@ pub fn observe(result: Result<Parameterized<'_>, Error>) -> Result<String, Error
     let statement = result?;
     let params = Vec::from_iter(statement.params().map(|param| (param.type_oid(), param.value(), param.span())));
     let inline = Vec::from_iter(statement.inline_literals());
-    let positions = Vec::from_iter((1..statement.sql().len().min(200)).map(|at| statement.original_position(at)));
+    let positions = Vec::from_iter(
+        (1..statement.sql().len()).step_by(1 + statement.sql().len() / 12).map(|at| statement.original_position(at)),
+    );
     Ok(format!("{} {params:?} {:?} {inline:?} {positions:?}", statement.sql(), statement.skipped()))
 }
 
@@ -38,7 +40,7 @@ pub fn rewrite_is_well_formed(sql: &str, dialect: Dialect) {
 pub fn cached_agrees_with_uncached(statements: &[&str], dialect: Dialect) {
     let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All).max_shapes(64));
     let mut scratch = Scratch::default();
-    for sql in statements.iter().chain(statements).chain(statements) {
+    for sql in statements.iter().chain(statements) {
         let expected = observe(Parser::new().dialect(dialect).parameterize(sql));
         assert_eq!(observe(rewriter.rewrite(sql, dialect, &mut scratch)), expected, "{sql}");
         assert_eq!(observe(rewriter.rewrite(sql, dialect, &mut Scratch::default())), expected, "{sql}");

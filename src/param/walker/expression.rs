@@ -56,7 +56,7 @@ impl Walker<'_> {
             Node::MinMaxExpr(extreme) => self.harmless(extreme.args(), Place::Value, reached),
             Node::RowExpr(row) => self.harmless(row.args(), Place::Untyped, Maybe),
             // Inner arrays can differ in length.
-            Node::AArrayExpr(array) if array.elements().iter().any(|item| matches!(item, Node::AArrayExpr(_))) => {
+            Node::AArrayExpr(array) if array.elements().iter().any(is_array) => {
                 self.fallible(array.elements(), Place::Value, reached)
             }
             Node::AArrayExpr(array) => self.harmless(array.elements(), Place::Value, reached),
@@ -337,6 +337,13 @@ impl Walker<'_> {
             _ => false,
         };
         if cannot_fail || operands.most == Fold::Null { operands.most } else { self.compute(operands, reached) }
+    }
+}
+
+fn is_array(node: Node<'_>) -> bool {
+    match node {
+        Node::TypeCast(cast) => cast.type_name().is_some_and(|name| !name.array_bounds().is_empty()),
+        _ => matches!(node, Node::AArrayExpr(_)),
     }
 }
 
