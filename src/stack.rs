@@ -11,16 +11,12 @@ pub(crate) fn recurse<R>(level: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(RED_ZONE, SEGMENT, level)
 }
 
-pub(crate) fn has_room(bytes: usize) -> bool {
-    stacker::remaining_stack().is_some_and(|left| left >= bytes.saturating_add(RED_ZONE))
-}
-
 /// Runs C code, which cannot move to a new segment half-way, with at least `bytes` of stack.
 pub(crate) fn with_room<R>(bytes: usize, work: impl FnOnce() -> Result<R, Error>) -> Result<R, Error> {
-    if has_room(bytes) {
+    let size = bytes.saturating_add(RED_ZONE);
+    if stacker::remaining_stack().is_some_and(|left| left >= size) {
         return work();
     }
-    let size = bytes.saturating_add(RED_ZONE);
     // stacker panics if it cannot map the segment, so ask the allocator for as much first.
     let mut probe = Vec::<u8>::new();
     probe.try_reserve_exact(size).map_err(|_| Error::out_of_memory())?;

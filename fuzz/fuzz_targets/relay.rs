@@ -12,7 +12,8 @@ use pg_parameterize::{Dialect, Literals, Relay, RelayConfig, RelayGroup, Rewrite
 fn play(script: &[u8], chunk: usize) -> Option<(usize, Vec<u8>)> {
     let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All).max_shapes(8));
     let group = RelayGroup::new(RelayConfig::default().hot_after(1).capacity(2).max_bytes(1024));
-    let (mut relay, mut scratch, now) = (Relay::after_startup(&group, Dialect::default()), Scratch::default(), Instant::now());
+    let (mut relay, mut scratch, now) =
+        (Relay::after_startup(&group, Dialect::default()), Scratch::default(), Instant::now());
     let (mut unsent, mut to_server, mut to_client) = (Vec::new(), Vec::new(), Vec::new());
     for line in script.split(|&byte| byte == b'\n') {
         let [side, kind, body @ ..] = line else { continue };

@@ -20,13 +20,6 @@ pub(crate) struct Slot<'a> {
     pub index: usize,
 }
 
-impl Slot<'_> {
-    /// The C names of the parent's type and of the field.
-    pub fn names(self) -> (&'static str, &'static str) {
-        (self.parent.schema().name, self.field.name)
-    }
-}
-
 /// What [`Builder::map`] does at each node other than a list.
 pub(crate) trait Mapper<'a> {
     /// Returns a node to use instead, which is not entered. It may be the same node.
@@ -191,7 +184,8 @@ impl<'a> Builder<'a> {
     /// What libpg_query's deparser makes of a statement, unchecked.
     pub fn deparse_in_c(self, statement: Raw<'a>) -> Result<String, Error> {
         let wrapper = self.node(sys::T_RawStmt, &[("stmt", Value::Child(Some(statement)))])?;
-        // SAFETY: trees come from the parser, and edits only swap an expression, query or name for another.
+        // SAFETY: trees come from the parser, edits only swap one expression, query or name for another, and the
+        // one caller has put stand-ins in place of the expressions and types.
         unsafe { ffi::deparse(wrapper.as_ptr(), wrapper.depth()) }
     }
 }

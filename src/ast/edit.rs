@@ -3,7 +3,7 @@
 use super::build::{Builder, Mapper, Slot};
 use super::raw::{Raw, Value};
 use super::tree::Tree;
-use super::{AExprKind, BoolExprType, Constant, Node, SetOperation};
+use super::{AExprKind, BoolExprType, CoercionForm, Constant, Node, SetOperation, XmlExprOp};
 use crate::ffi::sys;
 use crate::{Error, ErrorKind, Limits};
 
@@ -180,7 +180,7 @@ impl<'a, F: FnMut(Node<'_>) -> Option<Expr>> Mapper<'a> for Replace<'a, F> {
     }
 }
 
-pub(crate) fn holds_only_constants(raw: Raw<'_>) -> bool {
+fn holds_only_constants(raw: Raw<'_>) -> bool {
     matches!(raw.node(), Node::TypeName(_) | Node::CteCycleClause(_) | Node::VariableSetStmt(_) | Node::DefElem(_))
 }
 
@@ -188,9 +188,13 @@ pub(crate) fn takes_any_expression(slot: Slot<'_>) -> bool {
     match slot.parent.node() {
         // These keep a helper call or a keyword in the place of an operand.
         Node::AExpr(parent) if parent.kind() == AExprKind::Similar => slot.field.name == "lexpr",
+        Node::FuncCall(call) if call.funcformat() == CoercionForm::SqlSyntax => !matches!(
+            (call.funcname().last_name(), slot.index),
+            (Some("extract"), 0) | (Some("normalize" | "is_normalized"), 1)
+        ),
         Node::XmlExpr(parent) => match parent.op() {
-            super::XmlExprOp::Xmlparse => slot.index == 0,
-            super::XmlExprOp::Xmlroot => slot.index < 2,
+            XmlExprOp::Xmlparse => slot.index == 0,
+            XmlExprOp::Xmlroot => slot.index < 2,
             _ => true,
         },
         Node::RangeFunction(_) | Node::CallStmt(_) | Node::JsonTablePathSpec(_) => false,

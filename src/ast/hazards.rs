@@ -1,21 +1,7 @@
-//! Inputs on which the grammar's own actions would overflow the stack or take exponential time.
+//! Input on which the grammar's own actions would take exponential time.
 
 use crate::lex::Tokens;
-use crate::{Dialect, Error, ErrorKind, stack};
-
-/// The parser recurses without a check in one place: down the first sort key, to locate the error in
-/// `(… ORDER BY a) ORDER BY 1 + 1 + …`. Returns the stack that this could take.
-pub(super) fn parser_stack(sql: &str, dialect: Dialect) -> usize {
-    const PER_TOKEN: usize = 128;
-    if stack::has_room(sql.len() * PER_TOKEN + (64 << 10)) {
-        return sql.len() * PER_TOKEN;
-    }
-    let text = sql.as_bytes();
-    let mut tokens = Tokens::new(text, dialect).without_comments();
-    let mut previous = tokens.find(|token| token.is(text, "order"));
-    let mut after_parenthesis = |token| previous.replace(token).is_some_and(|previous| previous.is(text, ")"));
-    tokens.skip_while(|&token| !(after_parenthesis(token) && token.is(text, "order"))).count() * PER_TOKEN
-}
+use crate::{Dialect, Error, ErrorKind};
 
 /// The grammar copies or compares the types in some function signatures, and a type modifier may hold a query.
 /// Doing so visits the source of `SET (a, b) = source` once for each column, and such statements can nest. No server

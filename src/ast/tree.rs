@@ -75,7 +75,7 @@ pub(super) fn parse_into<'a>(
     const FREE_LEVELS: usize = 16;
     limits.check_text(sql, dialect)?;
     hazards::check_signatures(sql, dialect)?;
-    let root = ffi::parse(arena, sql, dialect, hazards::parser_stack(sql, dialect))?;
+    let root = ffi::parse(arena, sql, dialect)?;
     // SAFETY: the parser has just built this tree in the arena.
     let root = unsafe { Raw::new(root) };
     if sql.len() + FREE_LEVELS > limits.depth && root.is_some_and(|root| root.depth() > limits.depth) {

@@ -5,18 +5,9 @@ use super::writer::{Writer, is_plain};
 use crate::ast::{CoercionForm, Constant, FuncCall, List, Node, SqlValueFunction, SqlValueFunctionOp, WindowDef};
 use crate::ffi::{keyword, sys};
 
-/// The name of the function, if SQL syntax rather than a call stood for it and still can.
+/// The name of the function, if SQL syntax rather than a call stood for it.
 fn special_name(call: FuncCall<'_>) -> Option<&str> {
-    let name = (call.funcformat() == CoercionForm::SqlSyntax).then(|| call.funcname().last_name())??;
-    // An edit may have put something else where the syntax takes only a word.
-    let is_writable = match (name, call.args().get(0), call.args().get(1)) {
-        ("extract", Some(field), _) => matches!(field, Node::ParamRef(_)) || string_of(field).is_some(),
-        ("normalize" | "is_normalized", _, Some(form)) => {
-            matches!(string_of(form), Some("NFC" | "NFD" | "NFKC" | "NFKD"))
-        }
-        _ => true,
-    };
-    is_writable.then_some(name)
+    (call.funcformat() == CoercionForm::SqlSyntax).then(|| call.funcname().last_name())?
 }
 
 fn string_of(node: Node<'_>) -> Option<&str> {

@@ -1,8 +1,8 @@
 //! Utility statements, through libpg_query's deparser.
 //!
-//! That deparser leaves some names unquoted and miswrites some types and expressions. So it is given a copy of the
+//! That deparser leaves some names unquoted and miswrites or misreads some types and expressions. So it is given a copy of the
 //! tree with harmless stand-ins for such parts, which are then replaced by our own spelling. Its output counts only
-//! if it parses back to the same tree; if not, more of the tree is hidden from it.
+//! if it parses back to the same tree; if not, we try harder.
 
 use super::writer::{Writer, is_keyword_anywhere, is_plain};
 use crate::ast::build::{Builder, Mapper, Slot};
@@ -15,14 +15,14 @@ use crate::{Dialect, Error, ErrorKind, Limits, Tree};
 
 const STAND_IN: &str = "zq7_stand_in_";
 
-/// What to hide. Each level includes those before it.
+/// How hard to try. Queries, expressions and types are always hidden, and each level adds to the one before.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Hide {
-    Queries,
-    OddNames,
-    TypesAndExpressions,
+enum Effort {
+    Least,
+    HideOddNames,
+    ParenthesizeExpressions,
     /// This comes last, since the deparser also expects keywords in some fields.
-    Keywords,
+    HideKeywords,
 }
 
 enum Hidden<'a> {
@@ -34,8 +34,8 @@ enum Hidden<'a> {
 
 pub(super) fn deparse(statement: Node<'_>, limits: Limits) -> Result<String, Error> {
     let limits = limits.max_bytes(usize::MAX);
-    for hide in [Hide::Queries, Hide::OddNames, Hide::TypesAndExpressions, Hide::Keywords] {
-        let checked = attempt(statement, hide).and_then(|sql| {
+    for effort in [Effort::Least, Effort::HideOddNames, Effort::ParenthesizeExpressions, Effort::HideKeywords] {
+        let checked = attempt(statement, effort).and_then(|sql| {
             let tree = Tree::parse(&sql, Dialect::default(), limits)?;
             Ok((tree.statements().len() == 1 && tree.statements().all(|again| again.is_same_as(statement)))
                 .then_some(sql))
@@ -49,10 +49,10 @@ pub(super) fn deparse(statement: Node<'_>, limits: Limits) -> Result<String, Err
     Err(Error::new(ErrorKind::Deparse, format!("this {} cannot be written as SQL", statement.type_name())))
 }
 
-fn attempt(statement: Node<'_>, hide: Hide) -> Result<String, Error> {
+fn attempt(statement: Node<'_>, effort: Effort) -> Result<String, Error> {
     let arena = Arena::new()?;
     let builder = Builder::new(&arena);
-    let mut hider = Hider { builder, hide, hidden: Vec::new() };
+    let mut hider = Hider { builder, effort, hidden: Vec::new() };
     let Some(raw) = statement.raw() else { return Ok(String::new()) };
     let copy = builder.map(raw, &mut hider)?;
     let sql = builder.deparse_in_c(hider.hide_text(copy)?)?;
@@ -61,7 +61,7 @@ fn attempt(statement: Node<'_>, hide: Hide) -> Result<String, Error> {
 
 struct Hider<'a> {
     builder: Builder<'a>,
-    hide: Hide,
+    effort: Effort,
     hidden: Vec<Hidden<'a>>,
 }
 
@@ -87,9 +87,11 @@ impl<'a> Hider<'a> {
             let is_operator = !text.is_empty() && text.bytes().all(is_operator_byte);
             let is_hidden = match is_plain(text) {
                 true => {
-                    self.hide >= Hide::Keywords && is_keyword_anywhere(text) && !is_expected_keyword(field.name, text)
+                    self.effort >= Effort::HideKeywords
+                        && is_keyword_anywhere(text)
+                        && !is_expected_keyword(field.name, text)
                 }
-                false => self.hide >= Hide::OddNames && !is_operator && raw.tag() != sys::T_Float,
+                false => self.effort >= Effort::HideOddNames && !is_operator && raw.tag() != sys::T_Float,
             };
             if is_hidden {
                 let stand_in = self.stand_in(Hidden::Text(text));
@@ -114,9 +116,6 @@ fn is_expected_keyword(field: &str, word: &str) -> bool {
 impl<'a> Mapper<'a> for Hider<'a> {
     fn enter(&mut self, raw: Raw<'a>, slot: Slot<'a>) -> Result<Option<Raw<'a>>, Error> {
         let (node, mut writer) = (raw.node(), Writer::new());
-        // The deparser wants certain nodes in these, such as a constant or a call.
-        let is_free =
-            || takes_any_expression(slot) && !matches!(slot.parent.node(), Node::VariableSetStmt(_) | Node::DefElem(_));
         match node {
             _ if node.is_query() => {
                 writer.query(node);
@@ -125,17 +124,19 @@ impl<'a> Mapper<'a> for Hider<'a> {
                 let targets = Value::Child(self.builder.list(&[Some(target)])?);
                 self.builder.node(sys::T_SelectStmt, &[("targetList", targets)]).map(Some)
             }
-            _ if self.hide < Hide::TypesAndExpressions => {
-                // An operator's name may be its keywords, as for BETWEEN.
-                Ok((self.hide == Hide::OddNames && slot.names() == ("A_Expr", "name")).then_some(raw))
-            }
+            // The grammar allows only constants here, and the deparser has to see them.
+            _ if matches!(slot.parent.node(), Node::VariableSetStmt(_)) && node.is_expression() => Ok(Some(raw)),
             Node::TypeName(name) => {
                 writer.type_name(Some(name));
                 self.named(sys::T_TypeName, "names", Hidden::Sql(writer.finish()?)).map(Some)
             }
             Node::AConst(_) => Ok(None),
-            _ if node.is_expression() && is_free() => {
-                writer.restricted(node);
+            _ if node.is_expression() && takes_any_expression(slot) => {
+                if self.effort < Effort::ParenthesizeExpressions {
+                    writer.expression(node)
+                } else {
+                    writer.restricted(node)
+                };
                 self.named(sys::T_ColumnRef, "fields", Hidden::Sql(writer.finish()?)).map(Some)
             }
             _ => Ok(None),

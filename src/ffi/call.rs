@@ -39,7 +39,7 @@ unsafe extern "C" {
     fn pgp_version(call: &mut Call, out: &mut *const c_char) -> bool;
 }
 
-/// What libpg_query needs for a shallow statement, with room to spare.
+/// Enough for the scanner and the grammar, which recurse only in a few helpers that check against this.
 const BASE_STACK: usize = 64 << 10;
 
 thread_local! {
@@ -98,7 +98,7 @@ fn check_library() -> Result<(), Error> {
     call(&arena, dialect, 0, ErrorKind::WrongLibrary, |call| unsafe { pgp_version(call, &mut json) })?;
     // SAFETY: on success `json` is a NUL-terminated string in the arena.
     let json = unsafe { CStr::from_ptr(json) }.to_string_lossy();
-    let statements = parse_unchecked(&arena, "SELECT", dialect, 0)?;
+    let statements = parse_unchecked(&arena, "SELECT", dialect)?;
     // SAFETY: in every version that has this layout, which the version check establishes first, the result is a
     // list of one node, and a node starts with its tag.
     let tag = || unsafe { *(*(*statements).elements).ptr_value.cast::<sys::NodeTag>() };
@@ -111,16 +111,16 @@ fn check_library() -> Result<(), Error> {
 }
 
 /// Returns a list of `RawStmt` in the arena, or NULL for no statements.
-pub(crate) fn parse(arena: &Arena, sql: &str, dialect: Dialect, extra_stack: usize) -> Result<*mut sys::List, Error> {
+pub(crate) fn parse(arena: &Arena, sql: &str, dialect: Dialect) -> Result<*mut sys::List, Error> {
     check_library()?;
-    parse_unchecked(arena, sql, dialect, extra_stack)
+    parse_unchecked(arena, sql, dialect)
 }
 
-fn parse_unchecked(arena: &Arena, sql: &str, dialect: Dialect, extra_stack: usize) -> Result<*mut sys::List, Error> {
+fn parse_unchecked(arena: &Arena, sql: &str, dialect: Dialect) -> Result<*mut sys::List, Error> {
     let mut statements = ptr::null_mut();
     // SAFETY: `call` is fully set up, and the shim reads exactly `sql.len()` bytes.
     let entry = |call: &mut Call| unsafe { pgp_parse(call, sql.as_ptr(), sql.len(), &mut statements) };
-    call(arena, dialect, extra_stack, ErrorKind::Syntax, entry)?;
+    call(arena, dialect, 0, ErrorKind::Syntax, entry)?;
     Ok(statements)
 }
 
@@ -164,7 +164,8 @@ pub(crate) fn scan<F: FnMut(u32, Range<usize>)>(sql: &str, dialect: Dialect, emi
 ///
 /// # Safety
 ///
-/// `statement` must be a live tree of a shape that the grammar produces, at most `depth` nodes deep.
+/// `statement` must be a live tree of a shape that the grammar produces, at most `depth` nodes deep. The deparser
+/// checks most of its casts, but not all those of expressions and type modifiers, so it must hold only plain ones.
 pub(crate) unsafe fn deparse(statement: *const sys::RawStmt, depth: usize) -> Result<String, Error> {
     // An unoptimized build uses under 1 KiB for each level.
     const STACK_PER_LEVEL: usize = 4 << 10;

@@ -159,6 +159,9 @@ impl Exchange {
             if self.is_guarded {
                 messages::close(out, Target::Portal, portal);
                 script.push_back(Step::Plain(b'3'));
+                // A Query would have left no unnamed statement behind.
+                messages::close(out, Target::Statement, "");
+                script.push_back(Step::Plain(b'3'));
             }
         }
         messages::sync(out);

@@ -47,6 +47,16 @@ fn what_has_no_spelling_is_an_error() {
 }
 
 #[test]
+fn statements_that_libpg_querys_deparser_misreads_do_no_harm() {
+    for options in ["format", "delimiter", "format 1", "force_not_null 1", "header 1.5", "format other"] {
+        checks::round_trips(&parse(&format!("COPY t TO STDOUT ({options})")).unwrap());
+    }
+    let odd =
+        r#"CREATE TABLE t (a xml DEFAULT xmlroot(b, VERSION $1), b pg_catalog.timetz(x), c pg_catalog."interval"($1))"#;
+    assert!(checks::round_trips(&parse(odd).unwrap()));
+}
+
+#[test]
 fn the_canonical_form_has_one_spelling() {
     for sql in [
         "SELECT a FROM t WHERE d > DATE '2024-01-01' AND b != 2",

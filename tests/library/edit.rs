@@ -31,6 +31,13 @@ fn a_replacement_keeps_its_own_meaning() {
 }
 
 #[test]
+fn keywords_that_the_tree_holds_as_constants_are_not_offered() {
+    let sql = "SELECT EXTRACT(year FROM a), a IS NFC NORMALIZED, a::char(1), XMLPARSE(CONTENT a)";
+    let constants = |node: Node<'_>| matches!(node, Node::AConst(_)).then(|| Expr::param(1));
+    assert_eq!(edited(sql, |tree| tree.replace_expressions(constants)).unwrap(), sql);
+}
+
+#[test]
 fn a_bad_replacement_changes_nothing() {
     assert_eq!(replace_x("SELECT x", Expr::sql("1; DROP TABLE t")), Err(ErrorKind::Edit));
     assert_eq!(replace_x("SELECT x", Expr::sql("1 FROM t")), Err(ErrorKind::Syntax));

@@ -97,9 +97,9 @@ fn a_transaction_survives_a_failed_bind() {
     after_preparing([
         Client(query("BEGIN"), "Q"),
         Server("CBEGIN ZT", "", "CBEGIN ZT"),
-        select("PBEBPBEDECS"),
-        Server("1 2 C 2 1 2 C T D C 3 ZT", "", "T D C ZT"),
-        select("PBEBPBEDECS"),
+        select("PBEBPBEDECCS"),
+        Server("1 2 C 2 1 2 C T D C 3 3 ZT", "", "T D C ZT"),
+        select("PBEBPBEDECCS"),
         Server("1 2 C N01000 E26000 ZE", "Q", ""),
         Server("C C ZT", "Q", ""),
         Server("T C ZT", "", "T C ZT"),

@@ -76,7 +76,7 @@ pub fn round_trips(tree: &Tree) -> bool {
     true
 }
 
-/// After each edit that `choices` selects, the text is stable: it parses, and is written the same way again.
+/// After each edit that `choices` selects, the tree still round-trips or gives an error.
 pub fn edits_leave_a_writable_tree(sql: &str, replacement: &str, choices: u64) {
     let Ok(mut tree) = parse(sql) else { return };
     round_trips(&tree);
@@ -93,8 +93,7 @@ pub fn edits_leave_a_writable_tree(sql: &str, replacement: &str, choices: u64) {
     _ = tree.fingerprint();
     if let Ok(sql) = tree.deparse() {
         match parse(&sql) {
-            // SQL syntax gives way to a plain call where an edit took a keyword's place.
-            Ok(again) => assert!(again == tree || sql.contains("pg_catalog."), "{sql}\n{tree:?}\n{again:?}"),
+            Ok(again) => assert!(again == tree, "{sql}\n{tree:?}\n{again:?}"),
             Err(error) => assert_eq!(error.kind(), ErrorKind::Limit, "{sql}: {error}"),
         }
     }
