@@ -153,6 +153,15 @@ fn scram_passes_through_and_tls_is_declined() {
 }
 
 #[test]
+fn a_replication_connection_stays_simple() {
+    let mut proxy = Proxy::start();
+    let connection = format!("dbname={} replication=database", proxy.database);
+    let queries = ["BEGIN"].into_iter().chain(["SELECT 1"; 9]).flat_map(|sql| ["-c", sql]);
+    let output = proxy.libpq(program("psql", &["-XAtq", &connection]).args(queries), &[]);
+    assert_eq!((output, proxy.prepared_runs()), ((true, "1\n".repeat(9)), 0));
+}
+
+#[test]
 fn a_cancel_or_timeout_ends_a_prepared_run_and_is_not_retried() {
     let proxy = Proxy::start();
     let (mut client, mut other) = (proxy.client(), proxy.client());

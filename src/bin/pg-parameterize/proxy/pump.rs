@@ -7,12 +7,13 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
-use pg_parameterize::{Error, Relay, Scratch};
+use pg_parameterize::{Error, Relay, RelayConfig, RelayGroup, Scratch};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use super::startup::Upstream;
 use super::{Shared, fatal};
 
 /// The size of a read, and how much may wait to be written before reading stops.
@@ -68,12 +69,16 @@ struct Pump<'a> {
 
 pub async fn run(
     client: TcpStream,
-    server: TcpStream,
+    server: Upstream,
     shared: &Shared,
     stop: &mut watch::Receiver<()>,
 ) -> io::Result<()> {
-    let [client, server] = [client, server].map(|socket| Peer { socket, outbox: Vec::new(), is_done: false });
-    let (relay, scratch) = (Relay::new(&shared.group), Scratch::default());
+    let relay = match server.is_replication {
+        true => Relay::new(&RelayGroup::new(RelayConfig::default().capacity(0))),
+        false => Relay::new(&shared.group),
+    };
+    let [client, server] = [client, server.socket].map(|socket| Peer { socket, outbox: Vec::new(), is_done: false });
+    let scratch = Scratch::default();
     let mut pump = Pump { client, server, inbox: Vec::new(), relay, scratch, shared, has_closed_server: false };
     let outcome = tokio::select! {
         biased;

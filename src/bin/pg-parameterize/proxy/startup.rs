@@ -17,8 +17,14 @@ const LONGEST_PACKET: usize = 10_000;
 const TLS_HANDSHAKE: u8 = 0x16;
 const PATIENCE: Duration = Duration::from_secs(60);
 
+pub struct Upstream {
+    pub socket: TcpStream,
+    /// Such a connection does not take the extended protocol.
+    pub is_replication: bool,
+}
+
 /// Passes the client's start-up packet to a new server connection. `None` if it was a cancel request.
-pub async fn connect(client: &mut TcpStream, upstream: &str) -> io::Result<Option<TcpStream>> {
+pub async fn connect(client: &mut TcpStream, upstream: &str) -> io::Result<Option<Upstream>> {
     timeout(PATIENCE, async {
         client.set_nodelay(true)?;
         let (code, packet) = read_packet(client).await?;
@@ -35,7 +41,8 @@ pub async fn connect(client: &mut TcpStream, upstream: &str) -> io::Result<Optio
             let _ = server.read_u8().await;
             return Ok(None);
         }
-        Ok(Some(server))
+        let is_replication = packet[8..].split(|&byte| byte == 0).step_by(2).any(|name| name == b"replication");
+        Ok(Some(Upstream { socket: server, is_replication }))
     })
     .await?
 }
