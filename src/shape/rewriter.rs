@@ -139,7 +139,6 @@ impl Shared {
         fillings: &mut Fillings,
     ) -> Result<Arc<Template>, Error> {
         let Shared { config, cache, .. } = self;
-
         let tree = Tree::parse(sql, dialect, config.limits)?;
         let mut analysis = walker::analyze(&tree, sql, dialect);
         let is_dropped = |piece: &&Token| piece.kind == Lexeme::Comment && !piece.is_hint(sql.as_bytes());

@@ -2,5 +2,6 @@
 
 pub(crate) mod fingerprint;
 pub(crate) mod normalize;
+mod roles;
 pub(crate) mod scan;
 pub(crate) mod split;

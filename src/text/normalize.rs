@@ -1,11 +1,9 @@
 //! Text with its values taken out, for logs and statistics.
 //!
-//! Every literal token is replaced, so no statement kind can be overlooked. The tree, if there is one, only says
-//! which numbers are structure, and which keywords and signs are values.
+//! Every literal token is replaced, so no statement kind can be overlooked. The tree, if there is one, only adds
+//! what `roles` finds.
 
-use smallvec::SmallVec;
-
-use crate::ast::{Constant, Node, VariableSetKind};
+use super::roles::{Role, roles};
 use crate::lex::{self, Class, Lexeme, Token, Tokens, byte_at, is_word_byte};
 use crate::param::template::push_param;
 use crate::{Dialect, Tree};
@@ -31,78 +29,11 @@ impl NormalizeOptions {
     }
 }
 
-/// What the tree says about the token at some offset.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Role {
-    /// A column number or type modifier.
-    Structure,
-    /// A type or keyword that `(precision)` may follow.
-    TakesPrecision,
-    /// A constant, or the minus sign of one.
-    Value,
-}
-
-type Roles = SmallVec<[(usize, Role); 16]>;
-
-fn roles(tree: &Tree) -> Roles {
-    let mut roles = Roles::new();
-    let mut add =
-        |location: Option<usize>, role| location.into_iter().for_each(|location| roles.push((location, role)));
-    let integer_at = |node: Node<'_>| match node {
-        Node::AConst(number) if matches!(number.value(), Constant::Integer(0..)) => number.location(),
-        _ => None,
-    };
-    let mut walk = tree.walk();
-    while let Some(node) = walk.next() {
-        match node {
-            Node::AConst(literal) => {
-                add(literal.location(), Role::Value);
-                walk.skip_children();
-            }
-            Node::ColumnRef(_) | Node::RangeVar(_) => walk.skip_children(),
-            Node::SqlValueFunction(function) => add(function.location(), Role::TakesPrecision),
-            Node::TypeName(name) => {
-                add(name.location(), Role::TakesPrecision);
-                name.typmods().iter().for_each(|modifier| add(integer_at(modifier), Role::Structure));
-                walk.skip_children();
-            }
-            // The grammar makes constants of the keywords in transaction modes.
-            Node::TransactionStmt(_) => walk.skip_children(),
-            Node::VariableSetStmt(set) if set.kind() == VariableSetKind::SetMulti => walk.skip_children(),
-            Node::SelectStmt(select) => {
-                let mut keys = Vec::from_iter(
-                    select.sort_clause().iter().chain(select.group_clause()).chain(select.distinct_clause()),
-                );
-                while let Some(key) = keys.pop() {
-                    match key {
-                        Node::SortBy(sort) => keys.extend(sort.node()),
-                        Node::GroupingSet(set) => keys.extend(set.content()),
-                        _ => add(integer_at(key), Role::Structure),
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-    roles.sort_unstable();
-    roles
-}
-
 pub(crate) fn normalize(sql: &str, tree: Option<&Tree>, dialect: Dialect, options: NormalizeOptions) -> String {
     let text = sql.as_bytes();
     let mut tokens = Tokens::new(text, dialect);
-    let params = tokens.clone().take_while({
-        let has_dollar = sql.contains('$');
-        move |_| has_dollar
-    });
-    let numbers =
-        params.filter(|token| token.kind == Lexeme::Param).filter_map(|t| sql[t.start + 1..t.end].parse::<u32>().ok());
-    let mut out = Output {
-        sql,
-        text: String::with_capacity(sql.len() + 8),
-        copied: 0,
-        last_param: numbers.max().unwrap_or(0) as usize,
-    };
+    let last_param = highest_param(sql, dialect);
+    let mut out = Output { sql, text: String::with_capacity(sql.len() + 8), copied: 0, last_param };
 
     let roles = tree.map(roles).unwrap_or_default();
     let mut roles = roles.iter().peekable();
@@ -174,6 +105,14 @@ pub(crate) fn normalize(sql: &str, tree: Option<&Tree>, dialect: Dialect, option
     }
     out.cut(sql.len(), sql.len());
     out.text
+}
+
+fn highest_param(sql: &str, dialect: Dialect) -> usize {
+    if !sql.contains('$') {
+        return 0;
+    }
+    let params = Tokens::new(sql.as_bytes(), dialect).filter(|token| token.kind == Lexeme::Param);
+    params.filter_map(|param| sql[param.start + 1..param.end].parse::<u32>().ok()).max().unwrap_or(0) as usize
 }
 
 /// The offset of the closing bracket, if `tokens` go on with two or more constants, perhaps signed or cast.

@@ -8,6 +8,7 @@ use crate::support::{checks, corpus, generate, reports, seeded};
 fn normalize_takes_out_values_and_leaves_structure() {
     for (sql, expected) in [
         ("SELECT -(2), a -3, - 4, true, NULL limit'1'", "SELECT ($1), a -$2, $3, $4, $5 limit $6"),
+        ("SELECT a ORDER BY 4111111", "SELECT a ORDER BY $1"),
         ("SELECT -true, a - b", "SELECT $1, a - b"),
         ("SELECT $2, 'a', $1", "SELECT $2, $3, $1"),
         (
