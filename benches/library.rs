@@ -104,7 +104,7 @@ fn toolkit(group: &mut Group<'_>, texts: &[String]) {
 fn all(criterion: &mut Criterion) {
     for (name, texts) in workloads::all() {
         let mut group = criterion.benchmark_group(name);
-        group.warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_millis(700)).sample_size(20);
+        group.warm_up_time(Duration::from_millis(100)).measurement_time(Duration::from_millis(200)).sample_size(10);
         group.nresamples(1001);
         toolkit(&mut group, &texts);
         rewriting(&mut group, &texts);

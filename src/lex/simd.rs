@@ -28,19 +28,22 @@ fn find_pieces(text: &[u8], dialect: Dialect, out: &mut Vec<Token>) -> Option<()
         while starts != 0 {
             let at = base + starts.trailing_zeros() as usize;
             starts &= starts - 1;
-            if at < done {
+            if let Some(end) = quick::integer_end(text, at).filter(|_| byte_at(text, at.wrapping_sub(1)) != b'.') {
+                // No byte after its first is marked, in this block or the next.
+                out.push(Token::new(Lexeme::Literal(Class::Number), at, Ok(end)));
+                done = end;
                 continue;
             }
-            let Some(token) = token_around(text, at, done, dialect)? else { continue };
-            if token.is_broken || is_word_byte(byte_at(text, token.end)) && is_word_byte(text[token.end - 1]) {
-                return None;
+            if let Some(end) = quick::plain_string_end(text, at).filter(|_| !may_have_prefix(text, at)) {
+                out.push(Token::new(Lexeme::Literal(Class::String), at, Ok(end)));
+                done = end;
+            } else {
+                let Some(end) = read_token(text, at, done, dialect, out)? else { continue };
+                done = end;
             }
-            if token.is_piece() {
-                out.push(token);
-            }
-            done = token.end;
-            // Quotes within the token would spoil the parity.
             let within = !(u64::MAX.unbounded_shl((done - base).min(BLOCK) as u32)) & u64::MAX << (at - base);
+            starts &= !within;
+            // Quotes within the token would spoil the parity.
             if done > base + BLOCK || quotes & within != 0 {
                 (base, in_name) = (done, 0);
                 continue 'blocks;
@@ -52,20 +55,28 @@ fn find_pieces(text: &[u8], dialect: Dialect, out: &mut Vec<Token>) -> Option<()
     (in_name == 0).then_some(())
 }
 
-/// The token that the marked byte at `at` belongs to. The outer `None` asks for the scalar lexer.
+#[inline]
+fn may_have_prefix(text: &[u8], quote: usize) -> bool {
+    let before = byte_at(text, quote.wrapping_sub(1));
+    is_word_byte(before) || before == b'&'
+}
+
+/// Reads the token, if any, that the marked byte at `at` belongs to, and returns its end. The outer `None` asks for
+/// the scalar lexer.
+#[inline(never)]
+fn read_token(text: &[u8], at: usize, done: usize, dialect: Dialect, out: &mut Vec<Token>) -> Option<Option<usize>> {
+    let Some(token) = token_around(text, at, done, dialect)? else { return Some(None) };
+    if token.is_broken || is_word_byte(byte_at(text, token.end)) && is_word_byte(text[token.end - 1]) {
+        return None;
+    }
+    if token.is_piece() {
+        out.push(token);
+    }
+    Some(Some(token.end))
+}
+
 #[inline]
 fn token_around(text: &[u8], at: usize, done: usize, dialect: Dialect) -> Option<Option<Token>> {
-    let before = byte_at(text, at.wrapping_sub(1));
-    if before != b'.'
-        && let Some(end) = quick::integer_end(text, at)
-    {
-        return Some(Some(Token::new(Lexeme::Literal(Class::Number), at, Ok(end))));
-    } else if !is_word_byte(before)
-        && before != b'&'
-        && let Some(end) = quick::plain_string_end(text, at)
-    {
-        return Some(Some(Token::new(Lexeme::Literal(Class::String), at, Ok(end))));
-    }
     let back = |distance: usize| if at >= done + distance { text[at - distance] } else { 0 };
     let start = match text[at] {
         b'"' => return None,
