@@ -1,30 +1,15 @@
-//! `pg_raw_parse` on the same workloads, with the same settings, as `../library.rs`.
+//! `pg_raw_parse` on the same workloads as `../library.rs`.
 
+#[path = "../harness.rs"]
+mod harness;
 #[path = "../workloads/mod.rs"]
 mod workloads;
 
-use std::hint::black_box;
-use std::time::Duration;
-
-use criterion::{Criterion, criterion_group, criterion_main};
-
-fn all(criterion: &mut Criterion) {
-    for (name, texts) in workloads::all() {
-        let mut group = criterion.benchmark_group(name);
-        group.warm_up_time(Duration::from_millis(100)).measurement_time(Duration::from_millis(200)).sample_size(10);
-        group.nresamples(1001);
-        let mut inputs = texts.iter().cycle();
-        let mut next = || black_box(inputs.next().unwrap());
-        group.bench_function("pg_raw_parse parse", |bencher| bencher.iter(|| pg_raw_parse::parse(next()).unwrap()));
-        group.bench_function("pg_raw_parse normalize", |bencher| {
-            bencher.iter(|| pg_raw_parse::normalize::normalize(next()).unwrap());
-        });
-        let tree = pg_raw_parse::parse(&texts[0]).unwrap();
-        group.bench_function("pg_raw_parse deparse", |bencher| {
-            bencher.iter(|| pg_raw_parse::deparse_stmts(black_box(&tree).stmts()).unwrap());
-        });
-    }
+fn main() {
+    harness::run(|cases, texts| {
+        cases.cycle("pg_raw_parse parse", texts.to_vec(), |sql| pg_raw_parse::parse(sql).unwrap());
+        cases.cycle("pg_raw_parse normalize", texts.to_vec(), |sql| pg_raw_parse::normalize::normalize(sql).unwrap());
+        let tree = vec![pg_raw_parse::parse(&texts[0]).unwrap()];
+        cases.cycle("pg_raw_parse deparse", tree, |tree| pg_raw_parse::deparse_stmts(tree.stmts()).unwrap());
+    });
 }
-
-criterion_group!(benches, all);
-criterion_main!(benches);
