@@ -75,13 +75,13 @@ impl Limits {
     }
 
     /// Any run over the limit covers a whole chunk of half that length, and most chunks fail at their first byte.
-    pub(crate) fn may_hold_long_run(&self, text: &[u8]) -> bool {
+    fn may_hold_long_run(&self, text: &[u8]) -> bool {
         text.chunks_exact(self.operator_run / 2).any(|chunk| chunk.iter().copied().all(is_operator_byte))
     }
 
     /// The scanner reads to the end of the run once for each operator or comment opener in it. So runs cost
     /// nothing in strings, names and line comments, and a banner of stars in a block comment is read once.
-    pub(crate) fn find_long_run(&self, text: &[u8], dialect: Dialect) -> Option<usize> {
+    fn find_long_run(&self, text: &[u8], dialect: Dialect) -> Option<usize> {
         let is_long = |from: usize| {
             let ahead = text[from..].get(..=self.operator_run);
             ahead.is_some_and(|bytes| bytes.iter().copied().all(is_operator_byte))

@@ -1,8 +1,8 @@
 //! Utility statements, through libpg_query's deparser.
 //!
-//! That deparser leaves some names unquoted and miswrites or misreads some types and expressions. So it is given a copy of the
-//! tree with harmless stand-ins for such parts, which are then replaced by our own spelling. Its output counts only
-//! if it parses back to the same tree; if not, we try harder.
+//! That deparser leaves some names unquoted and miswrites or misreads some types and expressions. So it is given a
+//! copy of the tree with harmless stand-ins for such parts, which are then replaced by our own spelling. Its output
+//! counts only if it parses back to the same tree; if not, we try harder.
 
 use super::writer::{Writer, is_keyword_anywhere, is_plain};
 use crate::ast::build::{Builder, Mapper, Slot};

@@ -54,9 +54,12 @@ impl Recent {
     /// The index of the variant that `sql` matches.
     #[inline]
     pub fn find(&mut self, sql: &str, dialect: Dialect, out: &mut Fillings) -> Option<usize> {
-        let variants = self.variants.as_slice();
         // With more shapes in turn than fit, trying them is wasted time.
-        for step in 0..if self.failures < RECENT { variants.len() } else { 0 } {
+        if self.failures == RECENT {
+            return None;
+        }
+        let variants = self.variants.as_slice();
+        for step in 0..variants.len() {
             let index = self.last_used + step;
             let index = if index < variants.len() { index } else { index - variants.len() };
             if variant::matches(&variants[index], sql, dialect, out) {
@@ -64,7 +67,7 @@ impl Recent {
                 return Some(index);
             }
         }
-        self.failures = RECENT.min(self.failures + 1);
+        self.failures += 1;
         None
     }
 

@@ -33,6 +33,7 @@ fn where_libpg_querys_deparser_is_right_ours_means_the_same() {
         let (tree, theirs) = (parse(&sql).unwrap(), pg_query::deparse(&theirs, pg_query::DeparseOptions::default()));
         if let Some(theirs) = theirs.ok().and_then(|sql| parse(&sql).ok()).filter(|theirs| *theirs == tree) {
             assert_eq!(theirs.deparse(), tree.deparse());
+            assert_eq!(parse(&tree.deparse().unwrap()).unwrap(), theirs, "{sql}");
             compared += 1;
         }
     }

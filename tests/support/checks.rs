@@ -60,14 +60,18 @@ pub fn dropping_comments_changes_nothing_else(statements: &[&str]) {
     }
 }
 
+fn assert_parses_as(sql: &str, tree: &Tree) {
+    match parse(sql) {
+        Ok(again) => assert!(again == *tree, "{sql}\n{tree:?}\n{again:?}"),
+        // Added parentheses can take a deep tree past the parser's own limit.
+        Err(error) => assert_eq!(error.kind(), ErrorKind::Limit, "{sql}: {error}"),
+    }
+}
+
 /// Returns whether the tree could be written.
 pub fn round_trips(tree: &Tree) -> bool {
     match tree.deparse() {
-        Ok(sql) => match parse(&sql) {
-            Ok(again) => assert!(again == *tree, "{sql}\n{tree:?}\n{again:?}"),
-            // Added parentheses can take a deep tree past the parser's own limit.
-            Err(error) => assert_eq!(error.kind(), ErrorKind::Limit, "{sql}: {error}"),
-        },
+        Ok(sql) => assert_parses_as(&sql, tree),
         Err(error) => {
             assert_eq!(error.kind(), ErrorKind::Deparse);
             return false;
@@ -92,10 +96,7 @@ pub fn edits_leave_a_writable_tree(sql: &str, replacement: &str, choices: u64) {
     tree.summary();
     _ = tree.fingerprint();
     if let Ok(sql) = tree.deparse() {
-        match parse(&sql) {
-            Ok(again) => assert!(again == tree, "{sql}\n{tree:?}\n{again:?}"),
-            Err(error) => assert_eq!(error.kind(), ErrorKind::Limit, "{sql}: {error}"),
-        }
+        assert_parses_as(&sql, &tree);
     }
 }
 
