@@ -36,7 +36,8 @@ fn hits(cases: &mut Cases, texts: &[String]) {
 fn misses(cases: &mut Cases, texts: &[String]) {
     /// Runs the statement with a comment that is new each time, and so a new shape.
     fn add(cases: &mut Cases, name: &str, text: &str, mut run: impl FnMut(&str) -> usize + 'static) {
-        let (mut sql, mut serial) = (format!("{text} /* 00000000 */"), 10_000_000_u32);
+        // Text after a semicolon would add a pass of the lexer to both sides, and flatter the ratio.
+        let (mut sql, mut serial) = (format!("{} /* 00000000 */", text.trim_end_matches(';')), 10_000_000_u32);
         let digits = sql.len() - "00000000 */".len()..sql.len() - " */".len();
         cases.cycle(name, vec![()], move |()| {
             serial += 1;
