@@ -1,4 +1,5 @@
-//! Runs named cases under Criterion, or with `--serve` one batch at a time, as `scripts/bench` asks for them.
+//! Runs named cases under Criterion, or with `--serve` one batch at a time, as `scripts/bench` asks
+//! for them.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -18,7 +19,12 @@ impl Cases {
     }
 
     /// Adds a case that calls `run` on each of `inputs` in turn.
-    pub fn cycle<T: 'static, R>(&mut self, name: &str, inputs: Vec<T>, mut run: impl FnMut(&T) -> R + 'static) {
+    pub fn cycle<T: 'static, R>(
+        &mut self,
+        name: &str,
+        inputs: Vec<T>,
+        mut run: impl FnMut(&T) -> R + 'static,
+    ) {
         let mut indices = (0..inputs.len()).cycle();
         self.add(name, move |calls| {
             let start = Instant::now();
@@ -36,14 +42,21 @@ pub fn run(add_cases: impl Fn(&mut Cases, &[String])) {
         add_cases(&mut cases, &texts);
         (workload, cases)
     });
-    if std::env::args().any(|argument| argument == "--serve") { serve(workloads) } else { criterion(workloads) }
+    if std::env::args().any(|argument| argument == "--serve") {
+        serve(workloads)
+    } else {
+        criterion(workloads)
+    }
 }
 
 /// Answers each line `workload/case/calls` with the nanoseconds that those calls took.
 fn serve(mut workloads: [(&str, Cases); 5]) {
     for line in std::io::stdin().lines().map(Result::unwrap) {
-        let [workload, case, calls] = Vec::from_iter(line.split('/'))[..] else { panic!("bad request: {line}") };
-        let (_, cases) = workloads.iter_mut().find(|(name, _)| *name == workload).expect("no such workload");
+        let [workload, case, calls] = Vec::from_iter(line.split('/'))[..] else {
+            panic!("bad request: {line}")
+        };
+        let (_, cases) =
+            workloads.iter_mut().find(|(name, _)| *name == workload).expect("no such workload");
         let (_, batch) = cases.0.iter_mut().find(|(name, _)| name == case).expect("no such case");
         println!("{}", batch(calls.parse().unwrap()).as_nanos());
     }

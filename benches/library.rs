@@ -1,4 +1,5 @@
-//! Each function beside its peers in `pg_query`, on each workload. `scripts/bench` turns the timings into ratios.
+//! Each function beside its peers in `pg_query`, on each workload. `scripts/bench` turns the
+//! timings into ratios.
 #![allow(missing_docs)]
 
 mod harness;
@@ -21,8 +22,10 @@ fn hits(cases: &mut Cases, texts: &[String]) {
     let copies = Vec::from_iter(texts.iter().cloned().zip(texts.iter().cloned()));
     cases.cycle("memcmp", copies, |(one, other)| one == other);
 
-    // More shapes than a `Scratch` remembers, so that each goes through the lexer and the shared cache.
-    let shapes = Vec::from_iter(texts.iter().enumerate().map(|(n, sql)| format!("{sql}/*{}*/", n % 16)));
+    // More shapes than a `Scratch` remembers, so that each goes through the lexer and the shared
+    // cache.
+    let shapes =
+        Vec::from_iter(texts.iter().enumerate().map(|(n, sql)| format!("{sql}/*{}*/", n % 16)));
     for (name, literals) in [("varying", Literals::Varying), ("all", Literals::All)] {
         for (suffix, texts) in [("", texts), (" 16 shapes", &shapes)] {
             let rewriter = Rewriter::new(RewriterConfig::default().literals(literals));
@@ -35,9 +38,16 @@ fn hits(cases: &mut Cases, texts: &[String]) {
 
 fn misses(cases: &mut Cases, texts: &[String]) {
     /// Runs the statement with a comment that is new each time, and so a new shape.
-    fn add(cases: &mut Cases, name: &str, text: &str, mut run: impl FnMut(&str) -> usize + 'static) {
-        // Text after a semicolon would add a pass of the lexer to both sides, and flatter the ratio.
-        let (mut sql, mut serial) = (format!("{} /* 00000000 */", text.trim_end_matches(';')), 10_000_000_u32);
+    fn add(
+        cases: &mut Cases,
+        name: &str,
+        text: &str,
+        mut run: impl FnMut(&str) -> usize + 'static,
+    ) {
+        // Text after a semicolon would add a pass of the lexer to both sides, and flatter the
+        // ratio.
+        let (mut sql, mut serial) =
+            (format!("{} /* 00000000 */", text.trim_end_matches(';')), 10_000_000_u32);
         let digits = sql.len() - "00000000 */".len()..sql.len() - " */".len();
         cases.cycle(name, vec![()], move |()| {
             serial += 1;
@@ -70,7 +80,9 @@ fn threads(cases: &mut Cases, texts: &[String]) {
                     black_box(rewrite(rewriter, sql, &mut scratch));
                 }
             };
-            std::thread::scope(|scope| rewriters.iter().for_each(|rewriter| drop(scope.spawn(move || work(rewriter)))));
+            std::thread::scope(|scope| {
+                rewriters.iter().for_each(|rewriter| drop(scope.spawn(move || work(rewriter))))
+            });
             start.elapsed()
         });
     }
@@ -78,11 +90,14 @@ fn threads(cases: &mut Cases, texts: &[String]) {
 
 fn toolkit(cases: &mut Cases, texts: &[String]) {
     let their_parse = |sql: &String| pg_query::parse(sql, ParserOptions::default()).unwrap();
-    let (our_tree, their_tree) = (pg_parameterize::parse(&texts[0]).unwrap(), their_parse(&texts[0]).protobuf);
+    let (our_tree, their_tree) =
+        (pg_parameterize::parse(&texts[0]).unwrap(), their_parse(&texts[0]).protobuf);
     let texts = || texts.to_vec();
     cases.cycle("parse", texts(), |sql| pg_parameterize::parse(sql).unwrap());
     cases.cycle("pg_query parse", texts(), their_parse);
-    cases.cycle("parameterize", texts(), |sql| pg_parameterize::parameterize(sql).unwrap().params().len());
+    cases.cycle("parameterize", texts(), |sql| {
+        pg_parameterize::parameterize(sql).unwrap().params().len()
+    });
     cases.cycle("normalize", texts(), |sql| pg_parameterize::normalize(sql).unwrap());
     cases.cycle("pg_query normalize", texts(), |sql| pg_query::normalize(sql).unwrap());
     cases.cycle("deparse", vec![our_tree], |tree| tree.deparse().unwrap());
@@ -98,9 +113,13 @@ fn toolkit(cases: &mut Cases, texts: &[String]) {
     cases.cycle("split", texts(), |sql| pg_parameterize::split(sql).count());
     cases.cycle("pg_query split", texts(), |sql| pg_query::split_with_scanner(sql).unwrap().len());
     cases.cycle("summary", texts(), |sql| pg_parameterize::parse(sql).unwrap().summary());
-    cases.cycle("pg_query summary", texts(), |sql| pg_query::summary(sql, ParserOptions::default(), -1).unwrap());
+    cases.cycle("pg_query summary", texts(), |sql| {
+        pg_query::summary(sql, ParserOptions::default(), -1).unwrap()
+    });
 }
 
 fn main() {
-    harness::run(|cases, texts| [toolkit, hits, misses, threads].iter().for_each(|add| add(cases, texts)));
+    harness::run(|cases, texts| {
+        [toolkit, hits, misses, threads].iter().for_each(|add| add(cases, texts))
+    });
 }

@@ -1,5 +1,5 @@
-//! Time and memory on huge and deep statements, on a 256 KiB stack. Each is measured in a process of its own.
-//! Run it under `ulimit -v 4194304` to check the memory cap.
+//! Time and memory on huge and deep statements, on a 256 KiB stack. Each is measured in a process
+//! of its own. Run it under `ulimit -v 4194304` to check the memory cap.
 
 use std::process::Command;
 use std::time::Instant;
@@ -28,7 +28,12 @@ fn statement(kind: &str, n: usize) -> String {
         "nested comments" => ("SELECT 1 ", "/* ", "", "*/ "),
         "VALUES rows" => ("VALUES (1, 'a')", ", (1, 'a')", "", ""),
         "IN items" => ("SELECT a IN (1", ", 1", ")", ""),
-        _ => ("INSERT INTO t VALUES (1)", ", (1234567, 'a line of text, thirty-four bytes.', 19.99, 1234567)", "", ""),
+        _ => (
+            "INSERT INTO t VALUES (1)",
+            ", (1234567, 'a line of text, thirty-four bytes.', 19.99, 1234567)",
+            "",
+            "",
+        ),
     };
     [start, &link.repeat(n), middle, &closing.repeat(n)].concat()
 }
@@ -44,7 +49,9 @@ fn measure(sql: &str) -> String {
     ];
     let milliseconds = start.elapsed().as_secs_f64() * 1e3;
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse::<usize>().ok());
+    let peak = status
+        .split_once("VmHWM:")
+        .and_then(|(_, rest)| rest.split_whitespace().next()?.parse::<usize>().ok());
     let outcome = if answered == [true; 5] { "" } else { " (error)" };
     format!("{milliseconds:.1} ms, {} MiB{outcome}", peak.unwrap_or(0) >> 10)
 }
@@ -57,8 +64,15 @@ fn main() {
     }
     for (kind, sizes) in SIZES {
         let cells = sizes.iter().map(|n| {
-            let output = Command::new(std::env::current_exe().unwrap()).args([kind, &n.to_string()]).output().unwrap();
-            assert!(output.status.success(), "{n} {kind}: {}", String::from_utf8_lossy(&output.stderr));
+            let output = Command::new(std::env::current_exe().unwrap())
+                .args([kind, &n.to_string()])
+                .output()
+                .unwrap();
+            assert!(
+                output.status.success(),
+                "{n} {kind}: {}",
+                String::from_utf8_lossy(&output.stderr)
+            );
             String::from_utf8(output.stdout).unwrap()
         });
         println!("| {kind} | {} |", Vec::from_iter(cells).join(" | "));

@@ -1,4 +1,5 @@
-//! The core of a transaction pooler: clients rewrite first, and then borrow a server connection and its relay.
+//! The core of a transaction pooler: clients rewrite first, and then borrow a server connection and
+//! its relay.
 //!
 //!     cargo run --example pooler -- localhost:5432 postgres
 //!
@@ -40,7 +41,9 @@ impl Server {
             self.socket.write_all(&std::mem::take(&mut to_server))?;
             match self.socket.read(&mut buffer)? {
                 0 => return Err("the server closed the connection".into()),
-                length => self.relay.receive(&buffer[..length], &mut to_server, |bytes| to_client.extend(bytes))?,
+                length => self
+                    .relay
+                    .receive(&buffer[..length], &mut to_server, |bytes| to_client.extend(bytes))?,
             }
         }
         Ok(to_client)
@@ -50,7 +53,8 @@ impl Server {
 /// Runs 8 clients over 2 connections.
 pub fn demonstrate(address: &str, user: &str) -> Result<RelayStats> {
     let (rewriter, group) = (Rewriter::default(), RelayGroup::default());
-    let servers = [Server::connect(address, user, &group)?, Server::connect(address, user, &group)?];
+    let servers =
+        [Server::connect(address, user, &group)?, Server::connect(address, user, &group)?];
     let dialect = servers[0].relay.dialect();
     let (check_in, idle) = mpsc::channel();
     for server in servers {
@@ -71,7 +75,9 @@ pub fn demonstrate(address: &str, user: &str) -> Result<RelayStats> {
         }
         Ok(())
     };
-    std::thread::scope(|scope| [(); 8].map(|()| scope.spawn(client)).into_iter().try_for_each(|t| t.join().unwrap()))?;
+    std::thread::scope(|scope| {
+        [(); 8].map(|()| scope.spawn(client)).into_iter().try_for_each(|t| t.join().unwrap())
+    })?;
     Ok(group.stats())
 }
 

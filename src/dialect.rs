@@ -2,8 +2,8 @@
 
 /// The server settings that change how SQL text is read.
 ///
-/// The default is right for any server from 15 to 18 that uses UTF-8 and standard-conforming strings.
-/// Telling it the version lets more spellings become parameters.
+/// The default is right for any server from 15 to 18 that uses UTF-8 and standard-conforming
+/// strings. Telling it the version lets more spellings become parameters.
 ///
 /// ```
 /// use pg_parameterize::{Dialect, Parser};
@@ -24,7 +24,12 @@ pub struct Dialect {
 
 impl Default for Dialect {
     fn default() -> Dialect {
-        Dialect { version: Dialect::OLDEST, standard_strings: true, utf8_client: true, utf8_server: true }
+        Dialect {
+            version: Dialect::OLDEST,
+            standard_strings: true,
+            utf8_client: true,
+            utf8_server: true,
+        }
     }
 }
 
@@ -45,10 +50,15 @@ impl Dialect {
 
     /// Takes in one ParameterStatus message. Settings that do not affect reading are ignored.
     pub fn set_parameter(&mut self, name: &str, value: &str) {
-        let is_utf8 = || ["UTF8", "UTF-8", "UNICODE"].iter().any(|spelling| value.eq_ignore_ascii_case(spelling));
+        let is_utf8 = || {
+            ["UTF8", "UTF-8", "UNICODE"].iter().any(|spelling| value.eq_ignore_ascii_case(spelling))
+        };
         match name {
             "server_version" => {
-                let major = value.split(|c: char| !c.is_ascii_digit()).next().and_then(|digits| digits.parse().ok());
+                let major = value
+                    .split(|c: char| !c.is_ascii_digit())
+                    .next()
+                    .and_then(|digits| digits.parse().ok());
                 *self = self.server_version(major.unwrap_or(Dialect::OLDEST.into()));
             }
             "standard_conforming_strings" => self.standard_strings = value == "on",

@@ -70,7 +70,8 @@ impl Error {
         self.0.kind
     }
 
-    /// What went wrong. A syntax error has PostgreSQL's own message, which may quote the offending token.
+    /// What went wrong. A syntax error has PostgreSQL's own message, which may quote the offending
+    /// token.
     pub fn message(&self) -> &str {
         &self.0.message
     }
@@ -98,7 +99,10 @@ impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let message = self.message().split(" at or near ").next().unwrap_or_default();
         let mut out = f.debug_struct("Error");
-        out.field("kind", &self.kind()).field("message", &message).field("position", &self.position()).finish()
+        out.field("kind", &self.kind())
+            .field("message", &message)
+            .field("position", &self.position())
+            .finish()
     }
 }
 

@@ -1,4 +1,5 @@
-//! Turns literal PostgreSQL statements into prepared statements and bind values, without changing what they do.
+//! Turns literal PostgreSQL statements into prepared statements and bind values, without changing
+//! what they do.
 //!
 //! ```
 //! let statement = pg_parameterize::parameterize("SELECT name FROM users WHERE id = 42")?;

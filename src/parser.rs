@@ -1,9 +1,12 @@
 //! The entry points that take text, with and without settings.
 
 use crate::text::{normalize, scan};
-use crate::{Dialect, Error, Fingerprint, Limits, NormalizeOptions, Parameterized, Split, Token, Tree};
+use crate::{
+    Dialect, Error, Fingerprint, Limits, NormalizeOptions, Parameterized, Split, Token, Tree,
+};
 
-/// The free functions of this crate, with a [`Dialect`] and [`Limits`] of your choice. It holds no other state.
+/// The free functions of this crate, with a [`Dialect`] and [`Limits`] of your choice. It holds no
+/// other state.
 ///
 /// ```
 /// use pg_parameterize::{Dialect, Parser};
@@ -109,8 +112,9 @@ pub fn parse(sql: &str) -> Result<Tree, Error> {
     Parser::new().parse(sql)
 }
 
-/// Replaces every value with `$n`, in any kind of statement. The result is for reading, in logs and statistics:
-/// it may not run, and if it does it may mean something else. Comments stay; [`Parser::normalize`] can strip them.
+/// Replaces every value with `$n`, in any kind of statement. The result is for reading, in logs and
+/// statistics: it may not run, and if it does it may mean something else. Comments stay;
+/// [`Parser::normalize`] can strip them.
 ///
 /// ```
 /// let text = pg_parameterize::normalize("ALTER ROLE ann PASSWORD 'hunter2'")?;
@@ -121,8 +125,8 @@ pub fn normalize(sql: &str) -> Result<String, Error> {
     Parser::new().normalize(sql, NormalizeOptions::default())
 }
 
-/// Like [`normalize`](crate::normalize) but without parsing, for text that is cut short or invalid. It replaces
-/// every string and number, and takes linear time on any input.
+/// Like [`normalize`](crate::normalize) but without parsing, for text that is cut short or invalid.
+/// It replaces every string and number, and takes linear time on any input.
 ///
 /// ```
 /// assert_eq!(pg_parameterize::redact("SELEC 7, 'cut sho"), "SELEC $1, $2");
@@ -157,10 +161,11 @@ pub fn scan(sql: &str) -> Result<Vec<Token>, Error> {
     Parser::new().scan(sql)
 }
 
-/// The byte spans of the statements, without their semicolons or the comments and space around them.
+/// The byte spans of the statements, without their semicolons or the comments and space around
+/// them.
 ///
-/// It does not parse, so it cannot fail, and a bad statement does not hide the ones after it. A psql backslash
-/// command is a piece of its own, to the end of its line.
+/// It does not parse, so it cannot fail, and a bad statement does not hide the ones after it. A
+/// psql backslash command is a piece of its own, to the end of its line.
 ///
 /// ```
 /// let sql = "SELECT ';'; ; -- done\n COMMIT";

@@ -12,7 +12,10 @@ pub(crate) fn recurse<R>(level: impl FnOnce() -> R) -> R {
 }
 
 /// Runs C code, which cannot move to a new segment half-way, with at least `bytes` of stack.
-pub(crate) fn with_room<R>(bytes: usize, work: impl FnOnce() -> Result<R, Error>) -> Result<R, Error> {
+pub(crate) fn with_room<R>(
+    bytes: usize,
+    work: impl FnOnce() -> Result<R, Error>,
+) -> Result<R, Error> {
     let size = bytes.saturating_add(RED_ZONE);
     if stacker::remaining_stack().is_some_and(|left| left >= size) {
         return work();

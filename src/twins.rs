@@ -1,4 +1,5 @@
-//! Checks that each fast path agrees with its slow twin. The property tests and the fuzz targets both call these.
+//! Checks that each fast path agrees with its slow twin. The property tests and the fuzz targets
+//! both call these.
 
 use crate::lex::{self, Class, Lexeme, Tokens};
 use crate::param::site::Reading;
@@ -19,8 +20,11 @@ pub fn simd_agrees_with_scalar(text: &[u8], dialect: Dialect, offsets: std::ops:
 /// Wherever a literal can be read quickly, reading it in full gives the same.
 pub fn quick_reading_agrees_with_full(sql: &str, dialect: Dialect) {
     for (at, _) in sql.char_indices() {
-        for (class, negate) in [(Class::Number, false), (Class::Number, true), (Class::String, false)] {
-            let (reading, mut buffer) = (Reading { class, negate, int4_only: false, is_cast: false }, String::new());
+        for (class, negate) in
+            [(Class::Number, false), (Class::Number, true), (Class::String, false)]
+        {
+            let (reading, mut buffer) =
+                (Reading { class, negate, int4_only: false, is_cast: false }, String::new());
             if let Some((end, quick)) = reading.read_quickly(sql.as_bytes(), at) {
                 let full = reading.read_in_full(sql, at, dialect, &mut buffer);
                 let full = full.map(|(end, full)| (end, full.oid, full.text.get(sql, &buffer)));
@@ -30,7 +34,8 @@ pub fn quick_reading_agrees_with_full(sql: &str, dialect: Dialect) {
     }
 }
 
-/// Our lexer finds the literals and comments that PostgreSQL's scanner does, in any text that the scanner accepts.
+/// Our lexer finds the literals and comments that PostgreSQL's scanner does, in any text that the
+/// scanner accepts.
 pub fn lexer_agrees_with_scanner(sql: &str, dialect: Dialect) {
     if Limits::default().check_text(sql, dialect).is_err() {
         return;
@@ -39,11 +44,15 @@ pub fn lexer_agrees_with_scanner(sql: &str, dialect: Dialect) {
     assert_eq!(Parser::new().dialect(dialect).scan(sql), scanned);
     let Ok(scanned) = scanned else { return };
     let mut scanned = scanned.into_iter().peekable();
-    let mut ours = Tokens::new(sql.as_bytes(), dialect).filter(|token| token.kind != Lexeme::Symbol).peekable();
+    let mut ours = Tokens::new(sql.as_bytes(), dialect)
+        .filter(|token| token.kind != Lexeme::Symbol)
+        .peekable();
     while let Some(theirs) = scanned.next() {
         let expected = match theirs.kind() {
             TokenKind::Operator | TokenKind::Punctuation => continue,
-            TokenKind::Keyword | TokenKind::Identifier if sql[theirs.span()].contains('"') => Lexeme::QuotedName,
+            TokenKind::Keyword | TokenKind::Identifier if sql[theirs.span()].contains('"') => {
+                Lexeme::QuotedName
+            }
             TokenKind::Keyword | TokenKind::Identifier => Lexeme::Word,
             TokenKind::String => Lexeme::Literal(Class::String),
             TokenKind::BitString => Lexeme::Literal(Class::Bits),
@@ -51,7 +60,8 @@ pub fn lexer_agrees_with_scanner(sql: &str, dialect: Dialect) {
             TokenKind::Param => Lexeme::Param,
             TokenKind::Comment => Lexeme::Comment,
         };
-        // Our `U&` tokens take in their UESCAPE clause, which PostgreSQL joins to them after scanning.
+        // Our `U&` tokens take in their UESCAPE clause, which PostgreSQL joins to them after
+        // scanning.
         let mut span = theirs.span();
         if sql[span.clone()].get(..2).is_some_and(|prefix| prefix.eq_ignore_ascii_case("u&")) {
             let end = ours.peek().map_or(0, |token| token.end);
@@ -59,7 +69,10 @@ pub fn lexer_agrees_with_scanner(sql: &str, dialect: Dialect) {
                 span.end = part.span().end;
             }
         }
-        assert_eq!(ours.next().map(|token| (token.kind, token.span(), token.is_broken)), Some((expected, span, false)));
+        assert_eq!(
+            ours.next().map(|token| (token.kind, token.span(), token.is_broken)),
+            Some((expected, span, false))
+        );
     }
     assert_eq!(ours.next(), None);
 }
@@ -75,7 +88,8 @@ mod tests {
         let fragments = "'|'|''|\"|\"\"|\\|\\'|e|E|b|x|n|u|&|U&|u&'a'|U&\"a\"| UESCAPE |'!'|$|$$|$a$|$1|a|é|_|0|1|23|4567890|\0|0x|0b|.|..\
             |1e|5e-|-|--|/|*|/*|*/|/*+|+|<|=|>|:|@|!|(|,|;| | |\n|\r|\t|\x0b|'a'|\"b\"|select ";
         let fragments = Vec::from_iter(fragments.split('|'));
-        prop::collection::vec(prop::sample::select(fragments), 0..24).prop_map(|parts| parts.concat())
+        prop::collection::vec(prop::sample::select(fragments), 0..24)
+            .prop_map(|parts| parts.concat())
     }
 
     fn dialect() -> impl Strategy<Value = Dialect> {

@@ -1,4 +1,5 @@
-//! Counts allocations on both sides of the bindings, and makes C's fail. It stands in front of glibc's `malloc`.
+//! Counts allocations on both sides of the bindings, and makes C's fail. It stands in front of
+//! glibc's `malloc`.
 #![cfg(all(target_os = "linux", target_env = "gnu"))]
 
 use std::alloc::{GlobalAlloc, Layout};
@@ -62,16 +63,24 @@ static ALLOCATOR: Counting = Counting;
 fn a_warm_hit_neither_allocates_nor_parses() {
     // With 20 shapes, each statement goes through the lexer and the shared cache.
     for (literals, shapes) in [(Literals::All, 1), (Literals::Varying, 1), (Literals::All, 20)] {
-        let (rewriter, mut scratch) = (Rewriter::new(RewriterConfig::default().literals(literals)), Scratch::default());
+        let (rewriter, mut scratch) =
+            (Rewriter::new(RewriterConfig::default().literals(literals)), Scratch::default());
         let statement = |n| {
-            format!("SELECT c{} FROM t WHERE a IN ({n}, 2, 3, 4, 5) AND b = 'it''s {n}' -- {:9000}", n % shapes, "")
+            format!(
+                "SELECT c{} FROM t WHERE a IN ({n}, 2, 3, 4, 5) AND b = 'it''s {n}' -- {:9000}",
+                n % shapes,
+                ""
+            )
         };
         let statements = Vec::from_iter((100..200).map(statement));
         let mut calls = || {
             let before = (RUST_CALLS.get(), C_CALLS.get());
             for sql in &statements {
                 let statement = rewriter.rewrite(sql, Dialect::default(), &mut scratch).unwrap();
-                assert_eq!(statement.summary().unwrap().param_columns().len(), statement.params().count());
+                assert_eq!(
+                    statement.summary().unwrap().param_columns().len(),
+                    statement.params().count()
+                );
             }
             (RUST_CALLS.get() - before.0, C_CALLS.get() - before.1)
         };
@@ -88,7 +97,8 @@ fn the_cache_takes_no_more_memory_than_its_bound() {
     let count = std::env::var("DISTINCT_STATEMENTS").map_or(20_000, |count| count.parse().unwrap());
     parameterize("SELECT lower('a'::text)").unwrap();
     let before = RUST_BYTES.get();
-    let (rewriter, mut scratch) = (Rewriter::new(RewriterConfig::default().max_bytes(BOUND)), Scratch::default());
+    let (rewriter, mut scratch) =
+        (Rewriter::new(RewriterConfig::default().max_bytes(BOUND)), Scratch::default());
     for n in 0..count {
         let sql = format!("SELECT c{n} FROM t WHERE a IN ({n}{})", ", 'x'".repeat(n % 7));
         rewriter.rewrite(&sql, Dialect::default(), &mut scratch).unwrap().summary().unwrap();
@@ -99,7 +109,8 @@ fn the_cache_takes_no_more_memory_than_its_bound() {
 
 #[test]
 fn a_claimed_length_allocates_nothing() {
-    let (group, rewriter, mut scratch) = (RelayGroup::default(), Rewriter::default(), Scratch::default());
+    let (group, rewriter, mut scratch) =
+        (RelayGroup::default(), Rewriter::default(), Scratch::default());
     for header in [b"Q\0\x0f\0\0", b"Q\x3f\0\0\0", b"S\0\xff\0\0", b"D\x3f\0\0\0"] {
         let (mut relay, before) = (Relay::new(&group), RUST_BYTES.get());
         relay.send(header, &rewriter, &mut scratch, Instant::now(), &mut Vec::new()).unwrap();
@@ -119,7 +130,10 @@ fn a_failed_c_allocation_is_an_error() {
     ];
     for sql in texts {
         let outcome = move || {
-            scan(&format!("{sql} E''")).and(parse(&sql)).and_then(|tree| tree.deparse()).map_err(|error| error.kind())
+            scan(&format!("{sql} E''"))
+                .and(parse(&sql))
+                .and_then(|tree| tree.deparse())
+                .map_err(|error| error.kind())
         };
         let expected = outcome();
         // Each thread starts with nothing set up, and runs out one allocation later than the last.

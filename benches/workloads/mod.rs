@@ -1,10 +1,13 @@
-//! The pgbench scripts in this folder, and a 1,000-item IN list, each as many statements with different values.
+//! The pgbench scripts in this folder, and a 1,000-item IN list, each as many statements with
+//! different values.
 
 const VARIATIONS: u64 = 256;
 
 pub fn all() -> [(&'static str, Vec<String>); 5] {
     let in_list = |seed: u64| {
-        let items = Vec::from_iter((0..1000).map(|item| random(seed * 1000 + item, 1, 1_000_000).to_string()));
+        let items = Vec::from_iter(
+            (0..1000).map(|item| random(seed * 1000 + item, 1, 1_000_000).to_string()),
+        );
         format!("SELECT abalance FROM pgbench_accounts WHERE aid IN ({});", items.join(", "))
     };
     [
@@ -22,10 +25,12 @@ fn random(seed: u64, low: i64, high: i64) -> i64 {
 
 /// Substitutes the variables that lines such as `\set id random(1, 1000000)` define.
 fn expand(script: &str) -> Vec<String> {
-    let (settings, statement): (Vec<&str>, Vec<&str>) = script.lines().partition(|line| line.starts_with('\\'));
+    let (settings, statement): (Vec<&str>, Vec<&str>) =
+        script.lines().partition(|line| line.starts_with('\\'));
     let substitute = |seed: u64| {
         settings.iter().fold(statement.join("\n"), |sql, setting| {
-            let words = Vec::from_iter(setting.split([' ', '(', ',', ')']).filter(|word| !word.is_empty()));
+            let words =
+                Vec::from_iter(setting.split([' ', '(', ',', ')']).filter(|word| !word.is_empty()));
             let value = random(seed, words[3].parse().unwrap(), words[4].parse().unwrap());
             sql.replace(&format!(":{}", words[1]), &value.to_string())
         })

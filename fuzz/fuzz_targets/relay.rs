@@ -1,14 +1,17 @@
 //! Any messages from either side give the same output and outcome whole as they do byte by byte.
 //!
-//! Each line is one message: `>` from the client or anything else from the server, then its type and its body with
-//! `~` for NUL. A line that starts with `!` is raw bytes from the server.
+//! Each line is one message: `>` from the client or anything else from the server, then its type
+//! and its body with `~` for NUL. A line that starts with `!` is raw bytes from the server.
 #![no_main]
 
 use std::time::Instant;
 
-use pg_parameterize::{Dialect, Literals, Relay, RelayConfig, RelayGroup, Rewriter, RewriterConfig, Scratch};
+use pg_parameterize::{
+    Dialect, Literals, Relay, RelayConfig, RelayGroup, Rewriter, RewriterConfig, Scratch,
+};
 
-/// How many bytes the server got, since names are random, and what the client got. `None` after a protocol error.
+/// How many bytes the server got, since names are random, and what the client got. `None` after a
+/// protocol error.
 fn play(script: &[u8], chunk: usize) -> Option<(usize, Vec<u8>)> {
     let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All).max_shapes(8));
     let group = RelayGroup::new(RelayConfig::default().hot_after(1).capacity(2).max_bytes(1024));
@@ -23,10 +26,14 @@ fn play(script: &[u8], chunk: usize) -> Option<(usize, Vec<u8>)> {
         for bytes in message.chunks(chunk) {
             match side {
                 b'>' => unsent.extend_from_slice(bytes),
-                _ => relay.receive(bytes, &mut to_server, |bytes| to_client.extend_from_slice(bytes)).ok()?,
+                _ => relay
+                    .receive(bytes, &mut to_server, |bytes| to_client.extend_from_slice(bytes))
+                    .ok()?,
             }
             if *side == b'>' {
-                unsent.drain(..relay.send(&unsent, &rewriter, &mut scratch, now, &mut to_server).ok()?);
+                unsent.drain(
+                    ..relay.send(&unsent, &rewriter, &mut scratch, now, &mut to_server).ok()?,
+                );
             }
         }
         unsent.drain(..relay.send(&unsent, &rewriter, &mut scratch, now, &mut to_server).ok()?);

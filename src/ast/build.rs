@@ -1,4 +1,5 @@
-//! Makes new nodes. Existing ones are never changed: an edit copies the path from the root to what it replaces.
+//! Makes new nodes. Existing ones are never changed: an edit copies the path from the root to what
+//! it replaces.
 
 use std::ptr;
 
@@ -40,7 +41,8 @@ impl<'a> Builder<'a> {
 
     /// The statement in `sql`, which must hold exactly one.
     pub fn statement(self, sql: &str, limits: Limits) -> Result<Node<'a>, Error> {
-        let statements = tree::parse_into(self.0, sql, Dialect::default(), limits)?.map_or(&[][..], Raw::items);
+        let statements =
+            tree::parse_into(self.0, sql, Dialect::default(), limits)?.map_or(&[][..], Raw::items);
         match statements.iter().flatten().map(|raw| raw.node()).next() {
             Some(Node::RawStmt(wrapper)) if statements.len() == 1 => wrapper.stmt(),
             _ => None,
@@ -49,13 +51,20 @@ impl<'a> Builder<'a> {
     }
 
     /// A node with the given fields. Its locations are unknown and its other fields are zero.
-    pub fn node(self, tag: sys::NodeTag, fields: &[(&str, Value<'a, '_>)]) -> Result<Raw<'a>, Error> {
+    pub fn node(
+        self,
+        tag: sys::NodeTag,
+        fields: &[(&str, Value<'a, '_>)],
+    ) -> Result<Raw<'a>, Error> {
         let schema = schema_of(tag);
         let node = self.0.allocate(schema.size)?.as_ptr();
-        // SAFETY: the memory is zeroed and has the size of the node with this tag. Zero is valid for every field.
+        // SAFETY: the memory is zeroed and has the size of the node with this tag. Zero is valid
+        // for every field.
         unsafe {
             node.cast::<sys::NodeTag>().write(tag);
-            for field in schema.fields.iter().filter(|field| matches!(field.kind, FieldKind::Location)) {
+            for field in
+                schema.fields.iter().filter(|field| matches!(field.kind, FieldKind::Location))
+            {
                 node.add(field.offset).cast::<i32>().write(-1);
             }
             self.finish(node, fields)
@@ -66,7 +75,8 @@ impl<'a> Builder<'a> {
     pub fn with(self, old: Raw<'a>, fields: &[(&str, Value<'a, '_>)]) -> Result<Raw<'a>, Error> {
         let size = old.schema().size;
         let node = self.0.allocate(size)?.as_ptr();
-        // SAFETY: both have the size of the node with this tag, and what `old` points to lives for `'a`.
+        // SAFETY: both have the size of the node with this tag, and what `old` points to lives for
+        // `'a`.
         unsafe {
             ptr::copy_nonoverlapping(old.as_ptr::<u8>(), node, size);
             self.finish(node, fields)
@@ -76,21 +86,33 @@ impl<'a> Builder<'a> {
     /// # Safety
     ///
     /// `node` must be a valid node in the arena that nothing else refers to yet.
-    unsafe fn finish(self, node: *mut u8, fields: &[(&str, Value<'a, '_>)]) -> Result<Raw<'a>, Error> {
+    unsafe fn finish(
+        self,
+        node: *mut u8,
+        fields: &[(&str, Value<'a, '_>)],
+    ) -> Result<Raw<'a>, Error> {
         // SAFETY: a node starts with its tag.
         let schema = schema_of(unsafe { *node.cast() });
         for &(name, value) in fields {
-            let mismatch = || Error::new(ErrorKind::Edit, format!("{} has no such field as {name}", schema.name));
-            let field = schema.fields.iter().find(|field| field.name == name).ok_or_else(mismatch)?;
-            // SAFETY: the schema gives the offset and C type of the field. Readers check the tag of a child.
+            let mismatch = || {
+                Error::new(ErrorKind::Edit, format!("{} has no such field as {name}", schema.name))
+            };
+            let field =
+                schema.fields.iter().find(|field| field.name == name).ok_or_else(mismatch)?;
+            // SAFETY: the schema gives the offset and C type of the field. Readers check the tag of
+            // a child.
             unsafe {
                 let at = node.add(field.offset);
                 match (field.kind, value) {
                     (FieldKind::Node | FieldKind::Typed | FieldKind::List, Value::Child(child)) => {
                         at.cast::<Option<Raw<'a>>>().write(child);
                     }
-                    (FieldKind::Text, Value::Text(text)) => at.cast::<*mut u8>().write(self.c_string(text)?),
-                    (FieldKind::Int | FieldKind::Enum(_), Value::Number(n)) => at.cast::<i32>().write(n as i32),
+                    (FieldKind::Text, Value::Text(text)) => {
+                        at.cast::<*mut u8>().write(self.c_string(text)?)
+                    }
+                    (FieldKind::Int | FieldKind::Enum(_), Value::Number(n)) => {
+                        at.cast::<i32>().write(n as i32)
+                    }
                     _ => return Err(mismatch()),
                 }
             }
@@ -116,9 +138,13 @@ impl<'a> Builder<'a> {
         if items.is_empty() {
             return Ok(None);
         }
-        let list = self.0.allocate(size_of::<sys::List>() + size_of_val(items))?.as_ptr().cast::<sys::List>();
-        // SAFETY: the memory is new, with room for the header and then the cells, which have the layout of
-        // `Option<Raw>`. Its size is under 1 GiB, so the length fits.
+        let list = self
+            .0
+            .allocate(size_of::<sys::List>() + size_of_val(items))?
+            .as_ptr()
+            .cast::<sys::List>();
+        // SAFETY: the memory is new, with room for the header and then the cells, which have the
+        // layout of `Option<Raw>`. Its size is under 1 GiB, so the length fits.
         unsafe {
             let cells = list.add(1).cast::<Option<Raw<'a>>>();
             ptr::copy_nonoverlapping(items.as_ptr(), cells, items.len());
@@ -130,12 +156,18 @@ impl<'a> Builder<'a> {
     }
 
     /// Passes every statement of a tree through `mapper`.
-    pub fn map_statements(self, root: Raw<'a>, mapper: &mut impl Mapper<'a>) -> Result<Raw<'a>, Error> {
-        let wrappers = root.items().iter().flatten().map(|&wrapper| self.map(wrapper, mapper).map(Some));
+    pub fn map_statements(
+        self,
+        root: Raw<'a>,
+        mapper: &mut impl Mapper<'a>,
+    ) -> Result<Raw<'a>, Error> {
+        let wrappers =
+            root.items().iter().flatten().map(|&wrapper| self.map(wrapper, mapper).map(Some));
         Ok(self.list(&wrappers.collect::<Result<Vec<_>, Error>>()?)?.unwrap_or(root))
     }
 
-    /// Passes everything below `parent` through `mapper`. Returns `parent` itself if nothing changed.
+    /// Passes everything below `parent` through `mapper`. Returns `parent` itself if nothing
+    /// changed.
     pub fn map(self, parent: Raw<'a>, mapper: &mut impl Mapper<'a>) -> Result<Raw<'a>, Error> {
         let mut changes = Vec::new();
         for (field, value) in parent.fields() {
@@ -148,7 +180,12 @@ impl<'a> Builder<'a> {
         if changes.is_empty() { Ok(parent) } else { self.with(parent, &changes) }
     }
 
-    fn map_child(self, old: Raw<'a>, slot: Slot<'a>, mapper: &mut impl Mapper<'a>) -> Result<Raw<'a>, Error> {
+    fn map_child(
+        self,
+        old: Raw<'a>,
+        slot: Slot<'a>,
+        mapper: &mut impl Mapper<'a>,
+    ) -> Result<Raw<'a>, Error> {
         if old.tag() != sys::T_List {
             return match mapper.enter(old, slot)? {
                 Some(replacement) => Ok(replacement),
@@ -158,17 +195,26 @@ impl<'a> Builder<'a> {
         let mut items: Vec<Option<Raw<'a>>> = Vec::with_capacity(old.items().len());
         for (index, item) in old.items().iter().enumerate() {
             let slot = Slot { index, ..slot };
-            let mapped = item.map(|item| match (assigned_part(item), items.last().copied().flatten()) {
-                (Some(part), Some(previous)) if part.repeats_source() => self.share_source(item, part, previous),
-                _ => self.map_child(item, slot, mapper),
-            });
+            let mapped =
+                item.map(|item| match (assigned_part(item), items.last().copied().flatten()) {
+                    (Some(part), Some(previous)) if part.repeats_source() => {
+                        self.share_source(item, part, previous)
+                    }
+                    _ => self.map_child(item, slot, mapper),
+                });
             items.push(mapped.transpose()?);
         }
         Ok(if items == old.items() { old } else { self.list(&items)?.unwrap_or(old) })
     }
 
-    /// Points a later column of `SET (a, b) = source` at the source that the column before it now has.
-    fn share_source(self, target: Raw<'a>, part: Raw<'a>, previous: Raw<'a>) -> Result<Raw<'a>, Error> {
+    /// Points a later column of `SET (a, b) = source` at the source that the column before it now
+    /// has.
+    fn share_source(
+        self,
+        target: Raw<'a>,
+        part: Raw<'a>,
+        previous: Raw<'a>,
+    ) -> Result<Raw<'a>, Error> {
         let source_of = |part: Raw<'a>| match part.node() {
             Node::MultiAssignRef(part) => part.source().and_then(Node::raw),
             _ => None,
@@ -184,8 +230,8 @@ impl<'a> Builder<'a> {
     /// What libpg_query's deparser makes of a statement, unchecked.
     pub fn deparse_in_c(self, statement: Raw<'a>) -> Result<String, Error> {
         let wrapper = self.node(sys::T_RawStmt, &[("stmt", Value::Child(Some(statement)))])?;
-        // SAFETY: trees come from the parser, edits only swap one expression, query or name for another, and the
-        // one caller has put stand-ins in place of the expressions and types.
+        // SAFETY: trees come from the parser, edits only swap one expression, query or name for
+        // another, and the one caller has put stand-ins in place of the expressions and types.
         unsafe { ffi::deparse(wrapper.as_ptr(), wrapper.depth()) }
     }
 }

@@ -20,7 +20,8 @@ pub(super) fn same(left: Option<Raw<'_>>, right: Option<Raw<'_>>) -> bool {
             match (ours, theirs) {
                 _ if matches!(field.kind, FieldKind::Location) => {}
                 (Value::Child(_), _) if left.repeats_source() => {}
-                (Value::Child(ours), Value::Child(theirs)) | (Value::Constant(ours), Value::Constant(theirs)) => {
+                (Value::Child(ours), Value::Child(theirs))
+                | (Value::Constant(ours), Value::Constant(theirs)) => {
                     pending.push((ours, theirs));
                 }
                 (Value::Text(ours), Value::Text(theirs)) if ours == theirs => {}

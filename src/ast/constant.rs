@@ -34,11 +34,12 @@ impl<'a> AConst<'a> {
     /// The value.
     #[inline]
     pub fn value(self) -> Constant<'a> {
-        // SAFETY: this view is only made from an `A_Const`. Unless it is NULL, its union holds a value node, whose
-        // tag says which member to read.
+        // SAFETY: this view is only made from an `A_Const`. Unless it is NULL, its union holds a
+        // value node, whose tag says which member to read.
         unsafe {
             let literal = &*self.0.as_ptr::<sys::A_Const>();
-            let text = |pointer: *mut c_char| <Option<&'a str>>::from_field(pointer).unwrap_or_default();
+            let text =
+                |pointer: *mut c_char| <Option<&'a str>>::from_field(pointer).unwrap_or_default();
             match literal.val.node.type_ {
                 _ if literal.isnull => Constant::Null,
                 sys::T_Integer => Constant::Integer(literal.val.ival.ival),

@@ -33,7 +33,8 @@ impl Expr {
         Expr::sql(format!("'{}'", value.replace('\'', "''")))
     }
 
-    /// Any one expression, as SQL with standard-conforming strings. The edit that uses it parses it.
+    /// Any one expression, as SQL with standard-conforming strings. The edit that uses it parses
+    /// it.
     pub fn sql(text: impl Into<String>) -> Expr {
         Expr(Source::Sql(text.into()))
     }
@@ -43,7 +44,9 @@ impl Expr {
         const BEFORE: &str = "CREATE FUNCTION f() RETURN ";
         let text = match &self.0 {
             Source::Param(0) => return Err(refuse("parameters are numbered from 1")),
-            Source::Param(n) => return builder.node(sys::T_ParamRef, &[("number", Value::Number((*n).into()))]),
+            Source::Param(n) => {
+                return builder.node(sys::T_ParamRef, &[("number", Value::Number((*n).into()))]);
+            }
             Source::Sql(text) => text,
         };
         let statement = builder.statement(&format!("{BEFORE}{text}"), limits).map_err(|error| {
@@ -51,7 +54,8 @@ impl Expr {
             error.at(position)
         })?;
         let body = statement.children().find(|child| matches!(child, Node::ReturnStmt(_)));
-        body.and_then(|body| body.children().next_raw()).ok_or_else(|| refuse("the text is not an expression"))
+        body.and_then(|body| body.children().next_raw())
+            .ok_or_else(|| refuse("the text is not an expression"))
     }
 }
 
@@ -61,10 +65,11 @@ pub(super) fn refuse(why: impl Into<String>) -> Error {
 
 /// Each edit happens whole or not at all. Locations in the nodes that it adds mean nothing.
 impl Tree {
-    /// Offers each expression to `replacement`, outermost first, and puts what it returns in its place.
-    /// Returns the number replaced.
+    /// Offers each expression to `replacement`, outermost first, and puts what it returns in its
+    /// place. Returns the number replaced.
     ///
-    /// Only places where the grammar takes any expression are offered, so a type modifier, say, is not.
+    /// Only places where the grammar takes any expression are offered, so a type modifier, say, is
+    /// not.
     ///
     /// ```
     /// use pg_parameterize::{Expr, ast::Node, parse};
@@ -74,7 +79,10 @@ impl Tree {
     /// assert_eq!(tree.deparse()?, "SELECT name::varchar(8) FROM users WHERE id = $1");
     /// # Ok::<(), pg_parameterize::Error>(())
     /// ```
-    pub fn replace_expressions(&mut self, replacement: impl FnMut(Node<'_>) -> Option<Expr>) -> Result<usize, Error> {
+    pub fn replace_expressions(
+        &mut self,
+        replacement: impl FnMut(Node<'_>) -> Option<Expr>,
+    ) -> Result<usize, Error> {
         let (limits, mut count) = (self.limits, 0);
         self.replace(|builder, root| {
             let mut mapper = Replace { builder, limits, replacement, count: 0 };
@@ -97,12 +105,18 @@ impl Tree {
         let limits = self.limits;
         self.change_statement(statement, |builder, old| {
             let existing = match old.node() {
-                Node::SelectStmt(select) if select.op() == SetOperation::None && select.values_lists().is_empty() => {
+                Node::SelectStmt(select)
+                    if select.op() == SetOperation::None && select.values_lists().is_empty() =>
+                {
                     select.where_clause()
                 }
                 Node::UpdateStmt(update) => update.where_clause(),
                 Node::DeleteStmt(delete) => delete.where_clause(),
-                _ => return Err(refuse("only a plain SELECT, an UPDATE or a DELETE has a WHERE to add to")),
+                _ => {
+                    return Err(refuse(
+                        "only a plain SELECT, an UPDATE or a DELETE has a WHERE to add to",
+                    ));
+                }
             };
             let mut combined = condition.build(builder, limits)?;
             if let Some(Node::CurrentOfExpr(_)) = existing {
@@ -110,13 +124,17 @@ impl Tree {
             } else if let Some(existing) = existing {
                 let both = Value::Child(builder.list(&[existing.raw(), Some(combined)])?);
                 let and = Value::Number(sys::AND_EXPR.into());
-                combined = as_parsed(builder, builder.node(sys::T_BoolExpr, &[("boolop", and), ("args", both)])?)?;
+                combined = as_parsed(
+                    builder,
+                    builder.node(sys::T_BoolExpr, &[("boolop", and), ("args", both)])?,
+                )?;
             }
             builder.with(old, &[("whereClause", Value::Child(Some(combined)))])
         })
     }
 
-    /// Gives the SELECT or VALUES at index `statement` this LIMIT, in place of any LIMIT or FETCH FIRST.
+    /// Gives the SELECT or VALUES at index `statement` this LIMIT, in place of any LIMIT or FETCH
+    /// FIRST.
     ///
     /// ```
     /// use pg_parameterize::{Expr, parse};
@@ -133,7 +151,13 @@ impl Tree {
                 return Err(refuse("only a SELECT or VALUES has a LIMIT"));
             }
             let count = Value::Child(Some(count.build(builder, limits)?));
-            builder.with(old, &[("limitCount", count), ("limitOption", Value::Number(sys::LIMIT_OPTION_COUNT.into()))])
+            builder.with(
+                old,
+                &[
+                    ("limitCount", count),
+                    ("limitOption", Value::Number(sys::LIMIT_OPTION_COUNT.into())),
+                ],
+            )
         })
     }
 
@@ -166,7 +190,8 @@ impl<'a, F: FnMut(Node<'_>) -> Option<Expr>> Mapper<'a> for Replace<'a, F> {
         if holds_only_constants(old) {
             return Ok(Some(old));
         }
-        let is_star = matches!(old.node(), Node::ColumnRef(column) if column.fields().last_name().is_none());
+        let is_star =
+            matches!(old.node(), Node::ColumnRef(column) if column.fields().last_name().is_none());
         if !old.node().is_expression() || is_star || !takes_any_expression(slot) {
             return Ok(None);
         }
@@ -181,7 +206,10 @@ impl<'a, F: FnMut(Node<'_>) -> Option<Expr>> Mapper<'a> for Replace<'a, F> {
 }
 
 fn holds_only_constants(raw: Raw<'_>) -> bool {
-    matches!(raw.node(), Node::TypeName(_) | Node::CteCycleClause(_) | Node::VariableSetStmt(_) | Node::DefElem(_))
+    matches!(
+        raw.node(),
+        Node::TypeName(_) | Node::CteCycleClause(_) | Node::VariableSetStmt(_) | Node::DefElem(_)
+    )
 }
 
 pub(crate) fn takes_any_expression(slot: Slot<'_>) -> bool {
@@ -202,23 +230,29 @@ pub(crate) fn takes_any_expression(slot: Slot<'_>) -> bool {
     }
 }
 
-/// Folds what the grammar would have: `(a AND b) AND c` into one node, and a minus sign into a number.
+/// Folds what the grammar would have: `(a AND b) AND c` into one node, and a minus sign into a
+/// number.
 fn as_parsed<'a>(builder: Builder<'a>, raw: Raw<'a>) -> Result<Raw<'a>, Error> {
     match raw.node() {
         Node::BoolExpr(outer) if outer.boolop() != BoolExprType::Not => match outer.args().get(0) {
             Some(Node::BoolExpr(inner)) if inner.boolop() == outer.boolop() => {
-                let operands = Vec::from_iter(inner.args().iter().chain(outer.args().iter().skip(1)).map(Node::raw));
+                let operands = Vec::from_iter(
+                    inner.args().iter().chain(outer.args().iter().skip(1)).map(Node::raw),
+                );
                 builder.with(raw, &[("args", Value::Child(builder.list(&operands)?))])
             }
             _ => Ok(raw),
         },
         Node::AExpr(minus) if minus.lexpr().is_none() && minus.name().len() == 1 => {
-            let number =
-                match minus.rexpr().and_then(Node::as_constant).filter(|_| minus.name().last_name() == Some("-")) {
-                    Some(Constant::Integer(number)) => number.to_string(),
-                    Some(Constant::Float(number)) => number.to_owned(),
-                    _ => return Ok(raw),
-                };
+            let number = match minus
+                .rexpr()
+                .and_then(Node::as_constant)
+                .filter(|_| minus.name().last_name() == Some("-"))
+            {
+                Some(Constant::Integer(number)) => number.to_string(),
+                Some(Constant::Float(number)) => number.to_owned(),
+                _ => return Ok(raw),
+            };
             Expr::sql(format!("-({number})")).build(builder, Limits::default())
         }
         _ => Ok(raw),
@@ -226,7 +260,8 @@ fn as_parsed<'a>(builder: Builder<'a>, raw: Raw<'a>) -> Result<Raw<'a>, Error> {
 }
 
 impl Node<'_> {
-    /// Whether the node is a whole value expression, as opposed to a statement, a clause or a part of one.
+    /// Whether the node is a whole value expression, as opposed to a statement, a clause or a part
+    /// of one.
     pub(crate) fn is_expression(self) -> bool {
         const EXPRESSIONS: [sys::NodeTag; 32] = [
             sys::T_A_ArrayExpr,

@@ -3,13 +3,15 @@
 use crate::lex::Tokens;
 use crate::{Dialect, Error, ErrorKind};
 
-/// The grammar copies or compares the types in some function signatures, and a type modifier may hold a query.
-/// Doing so visits the source of `SET (a, b) = source` once for each column, and such statements can nest. No server
-/// accepts an UPDATE that deep in parentheses, so it is refused outright.
+/// The grammar copies or compares the types in some function signatures, and a type modifier may
+/// hold a query. Doing so visits the source of `SET (a, b) = source` once for each column, and such
+/// statements can nest. No server accepts an UPDATE that deep in parentheses, so it is refused
+/// outright.
 pub(super) fn check_signatures(sql: &str, dialect: Dialect) -> Result<(), Error> {
     const INSIDE_A_MODIFIER: usize = 4;
     let text = sql.trim_ascii_end().as_bytes();
-    let start = text.trim_ascii_start().first_chunk().map(|word: &[u8; 6]| word.map(|byte| byte | 0x20));
+    let start =
+        text.trim_ascii_start().first_chunk().map(|word: &[u8; 6]| word.map(|byte| byte | 0x20));
     let is_query = matches!(start.as_ref(), Some(b"select" | b"insert" | b"update" | b"delete"));
     if is_query && memchr::memchr(b';', text).is_none_or(|at| at + 1 == text.len()) {
         return Ok(());

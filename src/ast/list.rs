@@ -5,7 +5,8 @@ use std::{fmt, slice};
 use super::Node;
 use super::raw::Raw;
 
-/// A list of nodes. An item that PostgreSQL leaves NULL, as for a plain `DISTINCT`, is an empty list.
+/// A list of nodes. An item that PostgreSQL leaves NULL, as for a plain `DISTINCT`, is an empty
+/// list.
 #[derive(Clone, Copy)]
 pub struct List<'a>(Option<Raw<'a>>);
 
@@ -49,7 +50,8 @@ impl<'a> List<'a> {
 
     /// The name, if it is unqualified or in `pg_catalog`.
     pub(crate) fn catalog_name(self) -> Option<&'a str> {
-        let is_built_in = self.len() == 1 || self.len() == 2 && self.get(0)?.as_str()? == "pg_catalog";
+        let is_built_in =
+            self.len() == 1 || self.len() == 2 && self.get(0)?.as_str()? == "pg_catalog";
         self.last_name().filter(|_| is_built_in)
     }
 }

@@ -1,7 +1,8 @@
 //! Typed, read-only views of PostgreSQL's raw parse tree.
 //!
-//! Each view is a pointer into a [`Tree`](crate::Tree), named after PostgreSQL's node, with a method for each
-//! field. `parsenodes.h` in PostgreSQL's source explains them. Locations are byte offsets into the parsed text.
+//! Each view is a pointer into a [`Tree`](crate::Tree), named after PostgreSQL's node, with a
+//! method for each field. `parsenodes.h` in PostgreSQL's source explains them. Locations are byte
+//! offsets into the parsed text.
 //!
 //! ```
 //! use pg_parameterize::ast::Node;

@@ -1,4 +1,5 @@
-//! The `Debug` form of a tree: an outline with one node on each line, and without fields that are empty.
+//! The `Debug` form of a tree: an outline with one node on each line, and without fields that are
+//! empty.
 
 use std::fmt;
 
@@ -33,14 +34,21 @@ pub(super) fn outline(root: Raw<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result 
         }
         pending.extend(raw.items().iter().rev().map(|&item| (depth + 1, "-", item)));
         pending.extend(raw.fields().rev().filter_map(|(field, value)| match value {
-            Value::Child(Some(child)) if !raw.repeats_source() => Some((depth + 1, field.name, Some(child))),
+            Value::Child(Some(child)) if !raw.repeats_source() => {
+                Some((depth + 1, field.name, Some(child)))
+            }
             _ => None,
         }));
     }
     Ok(())
 }
 
-fn scalar(name: &str, kind: FieldKind, value: Value<'_, '_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+fn scalar(
+    name: &str,
+    kind: FieldKind,
+    value: Value<'_, '_>,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
     match (kind, value) {
         (_, Value::Text(Some(text))) => write!(f, " {name}={text:?}"),
         (FieldKind::Enum(names), Value::Number(number)) => {

@@ -1,7 +1,8 @@
 //! Untyped access to nodes. Every read of the C tree goes through here or through a generated view.
 //!
-//! The invariant behind all of it: a `Raw<'a>` points to a node that starts with its true tag, whose pointers are
-//! NULL or lead to such nodes and to NUL-terminated strings, none of which change or are freed during `'a`.
+//! The invariant behind all of it: a `Raw<'a>` points to a node that starts with its true tag,
+//! whose pointers are NULL or lead to such nodes and to NUL-terminated strings, none of which
+//! change or are freed during `'a`.
 
 use std::ffi::{CStr, c_char, c_int, c_long};
 use std::marker::PhantomData;
@@ -68,8 +69,8 @@ impl<'a> Raw<'a> {
         if self.tag() != sys::T_List {
             return &[];
         }
-        // SAFETY: by its tag this is a list of pointers, with `length` cells. A cell is a pointer-sized union, and
-        // `Option<Raw>` has the layout of a nullable pointer.
+        // SAFETY: by its tag this is a list of pointers, with `length` cells. A cell is a
+        // pointer-sized union, and `Option<Raw>` has the layout of a nullable pointer.
         unsafe {
             let list = self.as_ptr::<sys::List>();
             std::slice::from_raw_parts((*list).elements.cast(), (*list).length as usize)
@@ -84,8 +85,12 @@ impl<'a> Raw<'a> {
         let value = unsafe {
             let at = self.as_ptr::<u8>().add(field.offset);
             match field.kind {
-                FieldKind::Node | FieldKind::Typed | FieldKind::List => Value::Child(Raw::new::<u8>(*at.cast())),
-                FieldKind::Constant if (*self.as_ptr::<sys::A_Const>()).isnull => Value::Constant(None),
+                FieldKind::Node | FieldKind::Typed | FieldKind::List => {
+                    Value::Child(Raw::new::<u8>(*at.cast()))
+                }
+                FieldKind::Constant if (*self.as_ptr::<sys::A_Const>()).isnull => {
+                    Value::Constant(None)
+                }
                 FieldKind::Constant => Value::Constant(Raw::new(at)),
                 FieldKind::Text => Value::Text(FromField::from_field(*at.cast::<*mut c_char>())),
                 FieldKind::Bool | FieldKind::Char => Value::Number((*at).into()),
@@ -104,11 +109,12 @@ impl<'a> Raw<'a> {
         (0..self.schema().fields.len()).map(move |index| self.get(index))
     }
 
-    /// In `SET (a, b) = source`, each column's node points to the one source. Following only the first column's
-    /// pointer keeps a walk linear.
+    /// In `SET (a, b) = source`, each column's node points to the one source. Following only the
+    /// first column's pointer keeps a walk linear.
     #[inline]
     pub fn repeats_source(self) -> bool {
-        self.tag() == sys::T_MultiAssignRef && matches!(self.node(), Node::MultiAssignRef(part) if part.colno() > 1)
+        self.tag() == sys::T_MultiAssignRef
+            && matches!(self.node(), Node::MultiAssignRef(part) if part.colno() > 1)
     }
 
     /// The nodes and lists directly below this one.
@@ -121,7 +127,9 @@ impl<'a> Raw<'a> {
     pub(super) fn child_fields(self) -> impl DoubleEndedIterator<Item = Raw<'a>> {
         let offsets = if self.repeats_source() { &[] } else { self.schema().children };
         // SAFETY: the schema for this tag says that there is a node pointer at this offset.
-        let read = move |&offset: &usize| unsafe { Raw::new::<u8>(*self.as_ptr::<u8>().add(offset).cast()) };
+        let read = move |&offset: &usize| unsafe {
+            Raw::new::<u8>(*self.as_ptr::<u8>().add(offset).cast())
+        };
         offsets.iter().filter_map(read)
     }
 }
@@ -160,7 +168,8 @@ impl<'a> FromField<'a, *const c_char> for Option<&'a str> {
     unsafe fn from_field(value: *const c_char) -> Self {
         // SAFETY: a string in the tree is NUL-terminated and lives for `'a`.
         let text = (!value.is_null()).then(|| unsafe { CStr::from_ptr(value) })?;
-        // The scanner checks the strings that it builds from escapes, and cuts names between characters.
+        // The scanner checks the strings that it builds from escapes, and cuts names between
+        // characters.
         Some(text.to_str().unwrap_or("\u{fffd}"))
     }
 }

@@ -15,7 +15,8 @@ impl Tree {
     /// Renames the relation `from` to `to`, in `schema` or, given `None`, however it is qualified.
     /// Returns the number of references changed.
     ///
-    /// CTEs of that name are left alone. Where the old name also qualifies a column, it stays as an alias.
+    /// CTEs of that name are left alone. Where the old name also qualifies a column, it stays as an
+    /// alias.
     ///
     /// ```
     /// let mut tree = pg_parameterize::parse("select orders.id from orders")?;
@@ -23,12 +24,26 @@ impl Tree {
     /// assert_eq!(tree.deparse()?, "SELECT orders.id FROM orders_7 orders");
     /// # Ok::<(), pg_parameterize::Error>(())
     /// ```
-    pub fn rename_relation(&mut self, schema: Option<&str>, from: &str, to: &str) -> Result<usize, Error> {
+    pub fn rename_relation(
+        &mut self,
+        schema: Option<&str>,
+        from: &str,
+        to: &str,
+    ) -> Result<usize, Error> {
         check_name(to)?;
         let mut count = 0;
         self.replace(|builder, root| {
             let (tables, names_in_use) = Default::default();
-            let mut rename = Relation { builder, schema, from, to, tables, names_in_use, captured: false, count: 0 };
+            let mut rename = Relation {
+                builder,
+                schema,
+                from,
+                to,
+                tables,
+                names_in_use,
+                captured: false,
+                count: 0,
+            };
             root.node().children().for_each(|statement| walk_scoped(statement, &mut rename));
             if rename.captured {
                 return Err(refuse(format!("a CTE called {to} would hide the renamed relation")));
@@ -73,14 +88,19 @@ fn part_from_end(name: List<'_>, distance: usize) -> Option<&str> {
     name.iter().nth_back(distance)?.as_str()
 }
 
-fn with_part<'a>(builder: Builder<'a>, name: List<'a>, distance: usize, to: &str) -> Result<Option<Raw<'a>>, Error> {
+fn with_part<'a>(
+    builder: Builder<'a>,
+    name: List<'a>,
+    distance: usize,
+    to: &str,
+) -> Result<Option<Raw<'a>>, Error> {
     let mut parts = name.raw().map_or(&[][..], Raw::items).to_vec();
     parts[name.len() - 1 - distance] = Some(builder.string(to)?);
     builder.list(&parts)
 }
 
-/// DROP names its objects by lists of strings. Returns the statement with the part `distance` before the last
-/// set to `to`, in each name that `matches`.
+/// DROP names its objects by lists of strings. Returns the statement with the part `distance`
+/// before the last set to `to`, in each name that `matches`.
 fn rename_dropped<'a>(
     builder: Builder<'a>,
     raw: Raw<'a>,
@@ -93,18 +113,25 @@ fn rename_dropped<'a>(
         return Ok(raw);
     }
     let names = drop.objects().iter().map(Node::as_list);
-    let names = names.map(|name| if matches(name) { with_part(builder, name, distance, to) } else { Ok(name.raw()) });
-    builder.with(raw, &[("objects", Value::Child(builder.list(&names.collect::<Result<Vec<_>, Error>>()?)?))])
+    let names = names.map(|name| {
+        if matches(name) { with_part(builder, name, distance, to) } else { Ok(name.raw()) }
+    });
+    builder.with(
+        raw,
+        &[("objects", Value::Child(builder.list(&names.collect::<Result<Vec<_>, Error>>()?)?))],
+    )
 }
 
 /// The names by which a node refers to an item of FROM.
 fn names_used_by(node: Node<'_>) -> Vec<Option<&str>> {
     match node {
         Node::ColumnRef(column) => Vec::from_iter(column.fields().iter().map(Node::as_str)),
-        Node::LockingClause(lock) => Vec::from_iter(lock.locked_rels().iter().map(|name| match name {
-            Node::RangeVar(name) => name.relname(),
-            _ => None,
-        })),
+        Node::LockingClause(lock) => {
+            Vec::from_iter(lock.locked_rels().iter().map(|name| match name {
+                Node::RangeVar(name) => name.relname(),
+                _ => None,
+            }))
+        }
         Node::Alias(alias) => vec![alias.aliasname()],
         _ => Vec::new(),
     }
@@ -138,10 +165,12 @@ impl<'a> ScopedVisitor<'a> for Relation<'a, '_> {
         if !self.matches(table.schemaname(), table.relname()) {
             return self.names_in_use.extend(table.relname().filter(|&name| name == self.to));
         }
-        let in_query =
-            parent.is_some_and(|p| p.is_query() || matches!(p, Node::JoinExpr(_) | Node::RangeTableSample(_)));
+        let in_query = parent.is_some_and(|p| {
+            p.is_query() || matches!(p, Node::JoinExpr(_) | Node::RangeTableSample(_))
+        });
         self.tables.insert(node.raw(), in_query && table.alias().is_none());
-        self.captured |= table.schemaname().is_none() && !is_target(table, parent) && ctes.has(self.to);
+        self.captured |=
+            table.schemaname().is_none() && !is_target(table, parent) && ctes.has(self.to);
     }
 }
 
@@ -152,7 +181,8 @@ impl<'a> Mapper<'a> for Relation<'a, '_> {
             self.count += 1;
             let mut changes = vec![("relname", Value::Text(Some(self.to)))];
             if takes_alias && self.keeps_old_name() {
-                let alias = builder.node(sys::T_Alias, &[("aliasname", Value::Text(Some(self.from)))])?;
+                let alias =
+                    builder.node(sys::T_Alias, &[("aliasname", Value::Text(Some(self.from)))])?;
                 changes.push(("alias", Value::Child(Some(alias))));
             }
             return builder.with(new, &changes);
@@ -162,7 +192,8 @@ impl<'a> Mapper<'a> for Relation<'a, '_> {
             && let parts @ [_, _, _, ..] = column.fields().raw().map_or(&[][..], Raw::items)
             && self.matches(part_from_end(column.fields(), 2), part_from_end(column.fields(), 1))
         {
-            return builder.with(new, &[("fields", Value::Child(builder.list(&parts[parts.len() - 2..])?))]);
+            return builder
+                .with(new, &[("fields", Value::Child(builder.list(&parts[parts.len() - 2..])?))]);
         }
         rename_dropped(builder, new, (0, self.to), |name| {
             let matches = self.matches(part_from_end(name, 1), name.last_name());
@@ -194,7 +225,11 @@ impl<'a> Mapper<'a> for Schema<'a, '_> {
             Node::FuncCall(call) => ("funcname", call.funcname(), 1),
             Node::ObjectWithArgs(function) => ("objname", function.objname(), 1),
             Node::TypeName(name) => ("names", name.names(), 1 + usize::from(name.pct_type())),
-            _ => return rename_dropped(builder, new, (1, to), |name| matches(part_from_end(name, 1))),
+            _ => {
+                return rename_dropped(builder, new, (1, to), |name| {
+                    matches(part_from_end(name, 1))
+                });
+            }
         };
         if !matches(part_from_end(name, distance)) {
             return Ok(new);

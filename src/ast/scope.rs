@@ -6,7 +6,8 @@ use super::{Node, RangeVar, WithClause};
 use crate::stack;
 
 pub(crate) trait ScopedVisitor<'a> {
-    /// Called for each node before those below it, except for references to CTEs and the names in `FOR UPDATE OF`.
+    /// Called for each node before those below it, except for references to CTEs and the names in
+    /// `FOR UPDATE OF`.
     fn enter(&mut self, node: Node<'a>, parent: Option<Node<'a>>, ctes: &Ctes<'a>);
 
     fn leave(&mut self, _node: Node<'a>) {}
@@ -56,7 +57,9 @@ pub(crate) fn target_of(node: Node<'_>) -> Option<RangeVar<'_>> {
 }
 
 pub(crate) fn is_target(table: RangeVar<'_>, parent: Option<Node<'_>>) -> bool {
-    parent.and_then(target_of).is_some_and(|target| Node::from(target).raw() == Node::from(table).raw())
+    parent
+        .and_then(target_of)
+        .is_some_and(|target| Node::from(target).raw() == Node::from(table).raw())
 }
 
 fn with_clause(node: Node<'_>) -> Option<WithClause<'_>> {
@@ -70,9 +73,15 @@ fn with_clause(node: Node<'_>) -> Option<WithClause<'_>> {
     }
 }
 
-fn visit<'a>(node: Node<'a>, parent: Option<Node<'a>>, ctes: &mut Ctes<'a>, visitor: &mut impl ScopedVisitor<'a>) {
+fn visit<'a>(
+    node: Node<'a>,
+    parent: Option<Node<'a>>,
+    ctes: &mut Ctes<'a>,
+    visitor: &mut impl ScopedVisitor<'a>,
+) {
     if let Node::RangeVar(table) = node
-        && (matches!(parent, Some(Node::LockingClause(_))) || ctes.hides(table) && !is_target(table, parent))
+        && (matches!(parent, Some(Node::LockingClause(_)))
+            || ctes.hides(table) && !is_target(table, parent))
     {
         return;
     }

@@ -26,17 +26,19 @@ unsafe impl Sync for Tree {}
 impl Tree {
     pub(crate) fn parse(sql: &str, dialect: Dialect, limits: Limits) -> Result<Tree, Error> {
         let arena = Arena::new()?;
-        let root = parse_into(&arena, sql, dialect, limits)?.map_or(std::ptr::null_mut(), Raw::as_ptr);
+        let root =
+            parse_into(&arena, sql, dialect, limits)?.map_or(std::ptr::null_mut(), Raw::as_ptr);
         Ok(Tree { arena, root, limits })
     }
 
     pub(crate) fn root(&self) -> Option<Raw<'_>> {
-        // SAFETY: the parser or a `Builder` made the nodes in our arena, and nothing changes or frees them.
+        // SAFETY: the parser or a `Builder` made the nodes in our arena, and nothing changes or
+        // frees them.
         unsafe { Raw::new(self.root) }
     }
 
-    /// Replaces the tree with the one that `change` builds from it. The old nodes are shared, never altered, so
-    /// after an error the tree is as it was.
+    /// Replaces the tree with the one that `change` builds from it. The old nodes are shared, never
+    /// altered, so after an error the tree is as it was.
     pub(super) fn replace(
         &mut self,
         change: impl for<'a> FnOnce(Builder<'a>, Raw<'a>) -> Result<Raw<'a>, Error>,
@@ -58,7 +60,8 @@ impl Tree {
         })
     }
 
-    /// Every node, each before those below it. Each statement is below a [`RawStmt`](super::RawStmt).
+    /// Every node, each before those below it. Each statement is below a
+    /// [`RawStmt`](super::RawStmt).
     pub fn walk(&self) -> Walk<'_> {
         Walk::new(self.root())
     }
@@ -78,7 +81,9 @@ pub(super) fn parse_into<'a>(
     let root = ffi::parse(arena, sql, dialect)?;
     // SAFETY: the parser has just built this tree in the arena.
     let root = unsafe { Raw::new(root) };
-    if sql.len() + FREE_LEVELS > limits.depth && root.is_some_and(|root| root.depth() > limits.depth) {
+    if sql.len() + FREE_LEVELS > limits.depth
+        && root.is_some_and(|root| root.depth() > limits.depth)
+    {
         return Err(limits.too_deep());
     }
     Ok(root)
@@ -101,6 +106,8 @@ impl Node<'_> {
 impl fmt::Debug for Tree {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut statements = self.statements().enumerate();
-        statements.try_for_each(|(index, node)| write!(f, "{}{node:?}", if index > 0 { "\n" } else { "" }))
+        statements.try_for_each(|(index, node)| {
+            write!(f, "{}{node:?}", if index > 0 { "\n" } else { "" })
+        })
     }
 }

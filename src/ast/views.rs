@@ -17,7 +17,8 @@ macro_rules! views {
         pub enum Node<'a> {
             /// A list within a list, or in place of a node.
             List(List<'a>),
-            /// A name, or a string that the grammar takes as it is. Literals in expressions are [`AConst`].
+            /// A name, or a string that the grammar takes as it is. Literals in expressions are
+            /// [`AConst`].
             String(&'a str),
             /// An integer that the grammar takes as it is.
             Integer(i32),

@@ -2,8 +2,8 @@
 
 use super::writer::Writer;
 use crate::ast::{
-    AExpr, AExprKind, BoolExprType, BoolTestType, CoercionForm, Constant, List, MinMaxOp, Node, NullTestType, SubLink,
-    SubLinkType, XmlExprOp,
+    AExpr, AExprKind, BoolExprType, BoolTestType, CoercionForm, Constant, List, MinMaxOp, Node,
+    NullTestType, SubLink, SubLinkType, XmlExprOp,
 };
 use crate::stack;
 
@@ -39,10 +39,15 @@ fn binary(name: List<'_>) -> [Binding; 3] {
     }
 }
 
-/// A prefix `+` or `-` that reads back as an operator. Before a number, `-` would be folded into it.
+/// A prefix `+` or `-` that reads back as an operator. Before a number, `-` would be folded into
+/// it.
 fn is_sign(operation: AExpr<'_>) -> bool {
-    let is_number =
-        || matches!(operation.rexpr().and_then(Node::as_constant), Some(Constant::Integer(_) | Constant::Float(_)));
+    let is_number = || {
+        matches!(
+            operation.rexpr().and_then(Node::as_constant),
+            Some(Constant::Integer(_) | Constant::Float(_))
+        )
+    };
     let name = operation.name().last_name().filter(|_| operation.name().len() == 1);
     name == Some("+") || name == Some("-") && !is_number()
 }
@@ -95,7 +100,11 @@ impl Writer {
     }
 
     /// An expression, in parentheses unless it binds at least as tightly as `needed`.
-    pub fn operand<'a>(&mut self, node: impl Into<Option<Node<'a>>>, needed: Binding) -> &mut Writer {
+    pub fn operand<'a>(
+        &mut self,
+        node: impl Into<Option<Node<'a>>>,
+        needed: Binding,
+    ) -> &mut Writer {
         let node = node.into();
         let is_loose = node.is_some_and(|node| binding(node) < needed);
         self.push_if(is_loose, "(").expression(node).push_if(is_loose, ")")
@@ -104,11 +113,16 @@ impl Writer {
     /// An expression where the grammar leaves out the forms that have keywords.
     pub fn restricted<'a>(&mut self, node: impl Into<Option<Node<'a>>>) -> &mut Writer {
         let node = node.into();
-        self.operand(node, if matches!(node, Some(Node::AConst(_))) { Binding::Sign } else { Binding::Cast })
+        self.operand(
+            node,
+            if matches!(node, Some(Node::AConst(_))) { Binding::Sign } else { Binding::Cast },
+        )
     }
 
     pub fn expressions(&mut self, before: &str, items: List<'_>, after: &str) -> &mut Writer {
-        self.push(before).joined(items, ", ", |writer, item| _ = writer.expression(item)).push(after)
+        self.push(before)
+            .joined(items, ", ", |writer, item| _ = writer.expression(item))
+            .push(after)
     }
 
     /// `before` and the expression, if there is one.
@@ -139,24 +153,33 @@ impl Writer {
                     BoolExprType::And => ("", " AND ", Binding::Not),
                     BoolExprType::Not => ("NOT ", "", Binding::Not),
                 };
-                self.push(prefix).joined(logic.args(), separator, |writer, item| _ = writer.operand(item, needed))
+                self.push(prefix).joined(logic.args(), separator, |writer, item| {
+                    _ = writer.operand(item, needed)
+                })
             }
-            Node::TypeCast(cast) => self.operand(cast.arg(), Binding::Cast).push("::").type_name(cast.type_name()),
-            Node::CollateClause(collate) => {
-                self.operand(collate.arg(), Binding::Collate).push(" COLLATE ").dotted(collate.collname())
+            Node::TypeCast(cast) => {
+                self.operand(cast.arg(), Binding::Cast).push("::").type_name(cast.type_name())
             }
-            Node::NullTest(test) => self.operand(test.arg(), Binding::Operator).push(match test.nulltesttype() {
-                NullTestType::Null => " IS NULL",
-                NullTestType::NotNull => " IS NOT NULL",
-            }),
-            Node::BooleanTest(test) => self.operand(test.arg(), Binding::Operator).push(match test.booltesttype() {
-                BoolTestType::True => " IS TRUE",
-                BoolTestType::NotTrue => " IS NOT TRUE",
-                BoolTestType::False => " IS FALSE",
-                BoolTestType::NotFalse => " IS NOT FALSE",
-                BoolTestType::Unknown => " IS UNKNOWN",
-                BoolTestType::NotUnknown => " IS NOT UNKNOWN",
-            }),
+            Node::CollateClause(collate) => self
+                .operand(collate.arg(), Binding::Collate)
+                .push(" COLLATE ")
+                .dotted(collate.collname()),
+            Node::NullTest(test) => {
+                self.operand(test.arg(), Binding::Operator).push(match test.nulltesttype() {
+                    NullTestType::Null => " IS NULL",
+                    NullTestType::NotNull => " IS NOT NULL",
+                })
+            }
+            Node::BooleanTest(test) => {
+                self.operand(test.arg(), Binding::Operator).push(match test.booltesttype() {
+                    BoolTestType::True => " IS TRUE",
+                    BoolTestType::NotTrue => " IS NOT TRUE",
+                    BoolTestType::False => " IS FALSE",
+                    BoolTestType::NotFalse => " IS NOT FALSE",
+                    BoolTestType::Unknown => " IS UNKNOWN",
+                    BoolTestType::NotUnknown => " IS NOT UNKNOWN",
+                })
+            }
             Node::CaseExpr(case) => {
                 self.push("CASE")
                     .clause(" ", case.arg())
@@ -170,9 +193,9 @@ impl Writer {
                 extreme.args(),
                 ")",
             ),
-            Node::RowExpr(row) => {
-                self.push_if(row.row_format() != CoercionForm::ImplicitCast, "ROW").expressions("(", row.args(), ")")
-            }
+            Node::RowExpr(row) => self
+                .push_if(row.row_format() != CoercionForm::ImplicitCast, "ROW")
+                .expressions("(", row.args(), ")"),
             Node::AArrayExpr(array) => self.expressions("ARRAY[", array.elements(), "]"),
             Node::AIndirection(access) => {
                 // Without parentheses, a field name would extend the column reference.
@@ -181,7 +204,9 @@ impl Writer {
                 self.push_if(!is_direct, "(").expression(access.arg()).push_if(!is_direct, ")");
                 self.indirection(access.indirection())
             }
-            Node::NamedArgExpr(named) => self.name(named.name()).push(" => ").expression(named.arg()),
+            Node::NamedArgExpr(named) => {
+                self.name(named.name()).push(" => ").expression(named.arg())
+            }
             Node::GroupingFunc(grouping) => self.expressions("GROUPING(", grouping.args(), ")"),
             Node::SqlValueFunction(function) => self.value_function(function),
             Node::MergeSupportFunc(_) => self.push("MERGE_ACTION()"),
@@ -212,7 +237,9 @@ impl Writer {
             return self.push(symbol);
         }
         self.push("OPERATOR(");
-        name.iter().take(name.len().saturating_sub(1)).for_each(|schema| _ = self.name(schema.as_str()).push("."));
+        name.iter()
+            .take(name.len().saturating_sub(1))
+            .for_each(|schema| _ = self.name(schema.as_str()).push("."));
         self.push(symbol).push(")")
     }
 
@@ -223,24 +250,36 @@ impl Writer {
         match operation.kind() {
             Kind::Op if left.is_some() => {
                 let [_, left_needs, right_needs] = binary(name);
-                self.operand(left, left_needs).push(" ").operator(name, false).push(" ").operand(right, right_needs)
+                self.operand(left, left_needs)
+                    .push(" ")
+                    .operator(name, false)
+                    .push(" ")
+                    .operand(right, right_needs)
             }
-            Kind::Op if is_sign(operation) => self.operator(name, false).operand(right, Binding::Cast),
+            Kind::Op if is_sign(operation) => {
+                self.operator(name, false).operand(right, Binding::Cast)
+            }
             Kind::Op => {
                 // The operators that have a precedence of their own are only binary in the grammar.
                 let spell_out = binary(name)[0] != Binding::Operator;
                 self.operator(name, spell_out).push(" ").operand(right, Binding::Sum)
             }
             // Either would read back as a test against all the subquery's rows.
-            Kind::OpAny | Kind::OpAll if is_scalar_subquery(right) => return self.refuse(operation),
+            Kind::OpAny | Kind::OpAll if is_scalar_subquery(right) => {
+                return self.refuse(operation);
+            }
             Kind::In if items.clone().count() == 1 && is_scalar_subquery(items.clone().next()) => {
                 return self.refuse(operation);
             }
-            Kind::OpAny | Kind::OpAll => {
-                self.quantifier(left, name, operation.kind() == Kind::OpAll).push("(").expression(right).push(")")
-            }
+            Kind::OpAny | Kind::OpAll => self
+                .quantifier(left, name, operation.kind() == Kind::OpAll)
+                .push("(")
+                .expression(right)
+                .push(")"),
             Kind::In => {
-                self.operand(left, Binding::Operator).push_if(name.last_name() != Some("="), " NOT").push(" IN (");
+                self.operand(left, Binding::Operator)
+                    .push_if(name.last_name() != Some("="), " NOT")
+                    .push(" IN (");
                 self.joined(items, ", ", |writer, item| _ = writer.expression(item)).push(")")
             }
             Kind::Distinct | Kind::NotDistinct => {
@@ -249,14 +288,21 @@ impl Writer {
                     .push_if(operation.kind() == Kind::NotDistinct, "NOT ");
                 self.push("DISTINCT FROM ").operand(right, Binding::Operator)
             }
-            Kind::Nullif => self.push("NULLIF(").expression(left).push(", ").expression(right).push(")"),
+            Kind::Nullif => {
+                self.push("NULLIF(").expression(left).push(", ").expression(right).push(")")
+            }
             Kind::Like => self.pattern_match(operation, " LIKE ", "like_escape", 2),
             Kind::Ilike => self.pattern_match(operation, " ILIKE ", "like_escape", 2),
             Kind::Similar => self.pattern_match(operation, " SIMILAR TO ", "similar_to_escape", 1),
             // The name is the keywords.
             Kind::Between | Kind::NotBetween | Kind::BetweenSym | Kind::NotBetweenSym => {
-                self.operand(left, Binding::Operator).push(" ").push(name.last_name().unwrap_or_default()).push(" ");
-                self.restricted(items.clone().next()).push(" AND ").operand(items.clone().nth(1), Binding::Operator)
+                self.operand(left, Binding::Operator)
+                    .push(" ")
+                    .push(name.last_name().unwrap_or_default())
+                    .push(" ");
+                self.restricted(items.clone().next())
+                    .push(" AND ")
+                    .operand(items.clone().nth(1), Binding::Operator)
             }
         };
     }
@@ -270,7 +316,9 @@ impl Writer {
         least_arguments: usize,
     ) -> &mut Writer {
         let is_negated = operation.name().last_name().is_some_and(|name| name.starts_with('!'));
-        self.operand(operation.lexpr(), Binding::Operator).push_if(is_negated, " NOT").push(keyword);
+        self.operand(operation.lexpr(), Binding::Operator)
+            .push_if(is_negated, " NOT")
+            .push(keyword);
         match operation.rexpr() {
             Some(Node::FuncCall(call))
                 if super::function::has_only_arguments(call)
@@ -278,14 +326,20 @@ impl Writer {
                     && call.funcname().catalog_name() == Some(helper)
                     && (least_arguments..=2).contains(&call.args().len()) =>
             {
-                self.joined(call.args(), " ESCAPE ", |writer, part| _ = writer.operand(part, Binding::Operator))
+                self.joined(call.args(), " ESCAPE ", |writer, part| {
+                    _ = writer.operand(part, Binding::Operator)
+                })
             }
             pattern => self.operand(pattern, Binding::Operator),
         }
     }
 
     fn quantifier(&mut self, left: Option<Node<'_>>, name: List<'_>, is_all: bool) -> &mut Writer {
-        self.operand(left, binary(name)[2]).push(" ").operator(name, false).push(if is_all { " ALL " } else { " ANY " })
+        self.operand(left, binary(name)[2]).push(" ").operator(name, false).push(if is_all {
+            " ALL "
+        } else {
+            " ANY "
+        })
     }
 
     fn sub_link(&mut self, link: SubLink<'_>) {

@@ -14,13 +14,17 @@ impl Writer {
             Some(Node::RangeVar(table)) => self.relation(table).alias(table.alias()),
             Some(Node::JoinExpr(join)) => self.join(join, join.alias().is_some()),
             Some(Node::RangeSubselect(derived)) => {
-                self.push_if(derived.lateral(), "LATERAL ").push("(").query(derived.subquery()).push(")");
+                self.push_if(derived.lateral(), "LATERAL ")
+                    .push("(")
+                    .query(derived.subquery())
+                    .push(")");
                 self.alias(derived.alias());
             }
             Some(Node::RangeFunction(range)) => self.function_table(range),
             Some(Node::RangeTableSample(sample)) => {
                 self.table(sample.relation()).push(" TABLESAMPLE ").dotted(sample.method());
-                self.expressions("(", sample.args(), ")").clause(" REPEATABLE (", sample.repeatable());
+                self.expressions("(", sample.args(), ")")
+                    .clause(" REPEATABLE (", sample.repeatable());
                 self.push_if(sample.repeatable().is_some(), ")");
             }
             Some(Node::RangeTableFunc(table)) => self.xml_table(table),
@@ -32,7 +36,8 @@ impl Writer {
     }
 
     pub fn relation(&mut self, table: RangeVar<'_>) -> &mut Writer {
-        let mut parts = [table.catalogname(), table.schemaname(), table.relname()].into_iter().flatten();
+        let mut parts =
+            [table.catalogname(), table.schemaname(), table.relname()].into_iter().flatten();
         self.push_if(!table.inh(), "ONLY ").name(parts.next());
         parts.fold(self, |writer, part| writer.push(".").label(part))
     }
@@ -44,15 +49,18 @@ impl Writer {
     }
 
     fn join(&mut self, join: JoinExpr<'_>, wrap: bool) {
-        let is_cross = !join.is_natural() && join.quals().is_none() && join.using_clause().is_empty();
-        self.push_if(wrap, "(").table(join.larg()).push_if(join.is_natural(), " NATURAL").push(match join.jointype() {
-            JoinType::Inner if is_cross => " CROSS JOIN ",
-            JoinType::Inner => " JOIN ",
-            JoinType::Left => " LEFT JOIN ",
-            JoinType::Right => " RIGHT JOIN ",
-            JoinType::Full => " FULL JOIN ",
-            _ => "",
-        });
+        let is_cross =
+            !join.is_natural() && join.quals().is_none() && join.using_clause().is_empty();
+        self.push_if(wrap, "(").table(join.larg()).push_if(join.is_natural(), " NATURAL").push(
+            match join.jointype() {
+                JoinType::Inner if is_cross => " CROSS JOIN ",
+                JoinType::Inner => " JOIN ",
+                JoinType::Left => " LEFT JOIN ",
+                JoinType::Right => " RIGHT JOIN ",
+                JoinType::Full => " FULL JOIN ",
+                _ => "",
+            },
+        );
         match join.rarg() {
             Some(Node::JoinExpr(inner)) => stack::recurse(|| self.join(inner, true)),
             right => _ = self.table(right),
@@ -66,15 +74,25 @@ impl Writer {
         self.push_if(range.lateral(), "LATERAL ").push_if(range.is_rowsfrom(), "ROWS FROM (");
         self.joined(range.functions().iter().map(Node::as_list), ", ", |writer, function| {
             match function.get(0) {
-                Some(Node::TypeCast(cast)) => {
-                    writer.clause("CAST(", cast.arg()).push(" AS ").type_name(cast.type_name()).push(")")
-                }
+                Some(Node::TypeCast(cast)) => writer
+                    .clause("CAST(", cast.arg())
+                    .push(" AS ")
+                    .type_name(cast.type_name())
+                    .push(")"),
                 call => writer.expression(call),
             };
-            function.get(1).into_iter().for_each(|columns| writer.column_definitions(" AS (", columns.as_list()));
+            function
+                .get(1)
+                .into_iter()
+                .for_each(|columns| writer.column_definitions(" AS (", columns.as_list()));
         });
-        self.push_if(range.is_rowsfrom(), ")").push_if(range.ordinality(), " WITH ORDINALITY").alias(range.alias());
-        self.column_definitions(if range.alias().is_some() { "(" } else { " AS (" }, range.coldeflist());
+        self.push_if(range.is_rowsfrom(), ")")
+            .push_if(range.ordinality(), " WITH ORDINALITY")
+            .alias(range.alias());
+        self.column_definitions(
+            if range.alias().is_some() { "(" } else { " AS (" },
+            range.coldeflist(),
+        );
     }
 
     fn column_definitions(&mut self, before: &str, columns: List<'_>) {

@@ -2,7 +2,9 @@
 
 use super::expression::Binding;
 use super::writer::{Writer, is_plain};
-use crate::ast::{CoercionForm, Constant, FuncCall, List, Node, SqlValueFunction, SqlValueFunctionOp, WindowDef};
+use crate::ast::{
+    CoercionForm, Constant, FuncCall, List, Node, SqlValueFunction, SqlValueFunctionOp, WindowDef,
+};
 use crate::ffi::{keyword, sys};
 
 /// The name of the function, if SQL syntax rather than a call stood for it.
@@ -16,7 +18,8 @@ fn string_of(node: Node<'_>) -> Option<&str> {
 
 /// Whether the call is a name and positional arguments, and nothing more.
 pub(super) fn has_only_arguments(call: FuncCall<'_>) -> bool {
-    let has_clause = call.agg_filter().is_some() || call.over().is_some() || !call.agg_order().is_empty();
+    let has_clause =
+        call.agg_filter().is_some() || call.over().is_some() || !call.agg_order().is_empty();
     let has_name = call.args().iter().any(|argument| matches!(argument, Node::NamedArgExpr(_)));
     !(has_clause || has_name || call.agg_distinct() || call.func_variadic())
 }
@@ -38,22 +41,33 @@ impl Writer {
     }
 
     fn plain_call(&mut self, call: FuncCall<'_>) {
-        self.dotted(call.funcname()).push("(").push_if(call.agg_distinct(), "DISTINCT ").push_if(call.agg_star(), "*");
+        self.dotted(call.funcname())
+            .push("(")
+            .push_if(call.agg_distinct(), "DISTINCT ")
+            .push_if(call.agg_star(), "*");
         self.joined(call.args().iter().enumerate(), ", ", |writer, (index, argument)| {
-            writer.push_if(call.func_variadic() && index + 1 == call.args().len(), "VARIADIC ").expression(argument);
+            writer
+                .push_if(call.func_variadic() && index + 1 == call.args().len(), "VARIADIC ")
+                .expression(argument);
         });
-        let order_by = if call.agg_within_group() { ") WITHIN GROUP (ORDER BY " } else { " ORDER BY " };
-        self.sort_keys(order_by, call.agg_order()).push(")").filter_and_window(call.agg_filter(), call.over());
+        let order_by =
+            if call.agg_within_group() { ") WITHIN GROUP (ORDER BY " } else { " ORDER BY " };
+        self.sort_keys(order_by, call.agg_order())
+            .push(")")
+            .filter_and_window(call.agg_filter(), call.over());
     }
 
     fn special_call(&mut self, name: &str, call: FuncCall<'_>) {
         let [first, second, third, fourth] = std::array::from_fn(|index| call.args().get(index));
         let form = second.and_then(string_of).unwrap_or_default();
         match name {
-            "timezone" if second.is_none() => self.operand(first, Binding::AtTimeZone).push(" AT LOCAL"),
-            "timezone" => {
-                self.operand(second, Binding::AtTimeZone).push(" AT TIME ZONE ").operand(first, Binding::Sign)
+            "timezone" if second.is_none() => {
+                self.operand(first, Binding::AtTimeZone).push(" AT LOCAL")
             }
+            "timezone" => self
+                .operand(second, Binding::AtTimeZone)
+                .push(" AT TIME ZONE ")
+                .operand(first, Binding::Sign),
             "overlaps" => self
                 .clause("(", first)
                 .clause(", ", second)
@@ -66,10 +80,17 @@ impl Writer {
                 .push(form)
                 .push_if(second.is_some(), " ")
                 .push("NORMALIZED"),
-            "normalize" => self.clause("NORMALIZE(", first).push_if(second.is_some(), ", ").push(form).push(")"),
+            "normalize" => self
+                .clause("NORMALIZE(", first)
+                .push_if(second.is_some(), ", ")
+                .push(form)
+                .push(")"),
             "extract" => {
-                let is_unit = |field| matches!(field, "year" | "month" | "day" | "hour" | "minute" | "second");
-                let is_word = |field: &&str| field.len() < 64 && is_plain(field) && keyword(field).is_none();
+                let is_unit = |field| {
+                    matches!(field, "year" | "month" | "day" | "hour" | "minute" | "second")
+                };
+                let is_word =
+                    |field: &&str| field.len() < 64 && is_plain(field) && keyword(field).is_none();
                 match first.and_then(string_of).filter(|field| is_unit(*field) || is_word(field)) {
                     Some(field) => self.push("EXTRACT(").push(field),
                     None => self.clause("EXTRACT(", first),
@@ -80,8 +101,14 @@ impl Writer {
                 self.clause("OVERLAY(", first).clause(" PLACING ", second).clause(" FROM ", third);
                 self.clause(" FOR ", fourth).push(")")
             }
-            "position" => self.push("POSITION(").restricted(second).push(" IN ").restricted(first).push(")"),
-            "substring" => self.clause("SUBSTRING(", first).clause(" FROM ", second).clause(" FOR ", third).push(")"),
+            "position" => {
+                self.push("POSITION(").restricted(second).push(" IN ").restricted(first).push(")")
+            }
+            "substring" => self
+                .clause("SUBSTRING(", first)
+                .clause(" FROM ", second)
+                .clause(" FOR ", third)
+                .push(")"),
             "btrim" | "ltrim" | "rtrim" => {
                 self.push("TRIM(").push(match name {
                     "btrim" => "BOTH",
@@ -120,7 +147,11 @@ impl Writer {
             Op::CurrentCatalog => "CURRENT_CATALOG",
             Op::CurrentSchema => "CURRENT_SCHEMA",
         });
-        if function.typmod() < 0 { self } else { self.push("(").number(function.typmod()).push(")") }
+        if function.typmod() < 0 {
+            self
+        } else {
+            self.push("(").number(function.typmod()).push(")")
+        }
     }
 
     pub fn filter_and_window(&mut self, filter: Option<Node<'_>>, over: Option<WindowDef<'_>>) {
@@ -135,7 +166,8 @@ impl Writer {
     pub fn window(&mut self, window: WindowDef<'_>) {
         // Each part is written with a space before it, and the first space is then taken out.
         let start = self.push("(").out.len();
-        self.name_after(" ", window.refname()).optional_expressions(" PARTITION BY ", window.partition_clause());
+        self.name_after(" ", window.refname())
+            .optional_expressions(" PARTITION BY ", window.partition_clause());
         self.sort_keys(" ORDER BY ", window.order_clause()).frame(window);
         if self.out.len() > start {
             self.out.remove(start);

@@ -3,9 +3,9 @@
 use super::expression::Binding;
 use super::writer::Writer;
 use crate::ast::{
-    JsonAggConstructor, JsonBehavior, JsonBehaviorType, JsonEncoding, JsonExprOp, JsonFormat, JsonFormatType,
-    JsonFuncExpr, JsonOutput, JsonQuotes, JsonTable, JsonTableColumnType, JsonTablePathSpec, JsonValueExpr,
-    JsonValueType, JsonWrapper, List, Node,
+    JsonAggConstructor, JsonBehavior, JsonBehaviorType, JsonEncoding, JsonExprOp, JsonFormat,
+    JsonFormatType, JsonFuncExpr, JsonOutput, JsonQuotes, JsonTable, JsonTableColumnType,
+    JsonTablePathSpec, JsonValueExpr, JsonValueType, JsonWrapper, List, Node,
 };
 use crate::stack;
 
@@ -13,8 +13,12 @@ impl Writer {
     pub fn json(&mut self, node: Node<'_>) {
         match node {
             Node::JsonValueExpr(value) => self.json_value(Some(value)),
-            Node::JsonKeyValue(pair) => self.restricted(pair.key()).push(" : ").json_value(pair.value()),
-            Node::JsonArgument(argument) => self.json_value(argument.val()).name_after(" AS ", argument.name()),
+            Node::JsonKeyValue(pair) => {
+                self.restricted(pair.key()).push(" : ").json_value(pair.value())
+            }
+            Node::JsonArgument(argument) => {
+                self.json_value(argument.val()).name_after(" AS ", argument.name())
+            }
             Node::JsonIsPredicate(test) => {
                 self.operand(test.expr(), Binding::Operator).push(match test.item_type() {
                     JsonValueType::Any => " IS JSON",
@@ -30,7 +34,8 @@ impl Writer {
                 self.json_output(object.output()).push(")")
             }
             Node::JsonArrayConstructor(array) => {
-                self.expressions("JSON_ARRAY(", array.exprs(), "").push_if(!array.absent_on_null(), " NULL ON NULL");
+                self.expressions("JSON_ARRAY(", array.exprs(), "")
+                    .push_if(!array.absent_on_null(), " NULL ON NULL");
                 // Alone, a subquery would be read as the source of all the elements.
                 let only = array.exprs().get(0).filter(|_| array.exprs().len() == 1);
                 if matches!(only.and_then(|only| only.children().next()), Some(Node::SubLink(_)))
@@ -57,15 +62,20 @@ impl Writer {
                     .constructor()
                     .into_iter()
                     .for_each(|common| _ = self.sort_keys(" ORDER BY ", common.agg_order()));
-                self.push_if(!aggregate.absent_on_null(), " NULL ON NULL").json_aggregate(aggregate.constructor())
+                self.push_if(!aggregate.absent_on_null(), " NULL ON NULL")
+                    .json_aggregate(aggregate.constructor())
             }
-            Node::JsonParseExpr(parse) => {
-                self.push("JSON(").json_value(parse.expr()).object_options(false, parse.unique_keys()).push(")")
-            }
+            Node::JsonParseExpr(parse) => self
+                .push("JSON(")
+                .json_value(parse.expr())
+                .object_options(false, parse.unique_keys())
+                .push(")"),
             Node::JsonScalarExpr(scalar) => self.clause("JSON_SCALAR(", scalar.expr()).push(")"),
-            Node::JsonSerializeExpr(serialize) => {
-                self.push("JSON_SERIALIZE(").json_value(serialize.expr()).json_output(serialize.output()).push(")")
-            }
+            Node::JsonSerializeExpr(serialize) => self
+                .push("JSON_SERIALIZE(")
+                .json_value(serialize.expr())
+                .json_output(serialize.output())
+                .push(")"),
             Node::JsonFuncExpr(function) => self.json_query(function),
             other => return self.refuse(other),
         };
@@ -77,7 +87,10 @@ impl Writer {
     }
 
     fn json_format(&mut self, format: Option<JsonFormat<'_>>) -> &mut Writer {
-        let Some(format) = format.filter(|format| format.format_type() != JsonFormatType::Default) else { return self };
+        let Some(format) = format.filter(|format| format.format_type() != JsonFormatType::Default)
+        else {
+            return self;
+        };
         self.push(" FORMAT JSON").push(match format.encoding() {
             JsonEncoding::Default => "",
             JsonEncoding::Utf8 => " ENCODING utf8",
@@ -99,7 +112,9 @@ impl Writer {
 
     fn json_aggregate(&mut self, common: Option<JsonAggConstructor<'_>>) -> &mut Writer {
         let Some(common) = common else { return self };
-        self.json_output(common.output()).push(")").filter_and_window(common.agg_filter(), common.over());
+        self.json_output(common.output())
+            .push(")")
+            .filter_and_window(common.agg_filter(), common.over());
         self
     }
 
@@ -112,7 +127,9 @@ impl Writer {
         self.json_value(function.context_item()).push(", ").restricted(function.pathspec());
         self.optional_expressions(" PASSING ", function.passing()).json_output(function.output());
         self.json_wrapping(function.wrapper(), function.quotes());
-        self.json_behavior(function.on_empty(), " ON EMPTY").json_behavior(function.on_error(), " ON ERROR").push(")")
+        self.json_behavior(function.on_empty(), " ON EMPTY")
+            .json_behavior(function.on_error(), " ON ERROR")
+            .push(")")
     }
 
     fn json_wrapping(&mut self, wrapper: JsonWrapper, quotes: JsonQuotes) -> &mut Writer {
@@ -122,7 +139,8 @@ impl Writer {
             JsonWrapper::Conditional => " WITH CONDITIONAL WRAPPER",
             JsonWrapper::Unconditional => " WITH UNCONDITIONAL WRAPPER",
         });
-        self.push_if(quotes == JsonQuotes::Keep, " KEEP QUOTES").push_if(quotes == JsonQuotes::Omit, " OMIT QUOTES")
+        self.push_if(quotes == JsonQuotes::Keep, " KEEP QUOTES")
+            .push_if(quotes == JsonQuotes::Omit, " OMIT QUOTES")
     }
 
     fn json_behavior(&mut self, behavior: Option<JsonBehavior<'_>>, event: &str) -> &mut Writer {
@@ -141,9 +159,14 @@ impl Writer {
     }
 
     pub fn json_table(&mut self, table: JsonTable<'_>) {
-        self.push_if(table.lateral(), "LATERAL ").push("JSON_TABLE(").json_value(table.context_item());
+        self.push_if(table.lateral(), "LATERAL ")
+            .push("JSON_TABLE(")
+            .json_value(table.context_item());
         self.json_path(", ", table.pathspec()).optional_expressions(" PASSING ", table.passing());
-        self.json_columns(table.columns()).json_behavior(table.on_error(), " ON ERROR").push(")").alias(table.alias());
+        self.json_columns(table.columns())
+            .json_behavior(table.on_error(), " ON ERROR")
+            .push(")")
+            .alias(table.alias());
     }
 
     fn json_path(&mut self, before: &str, path: Option<JsonTablePathSpec<'_>>) -> &mut Writer {
@@ -155,20 +178,30 @@ impl Writer {
         self.list(" COLUMNS (", columns, ")", |writer, node| {
             let Node::JsonTableColumn(column) = node else { return writer.refuse(node) };
             match column.coltype() {
-                JsonTableColumnType::ForOrdinality => _ = writer.name(column.name()).push(" FOR ORDINALITY"),
+                JsonTableColumnType::ForOrdinality => {
+                    _ = writer.name(column.name()).push(" FOR ORDINALITY")
+                }
                 JsonTableColumnType::Nested => {
                     stack::recurse(|| {
-                        _ = writer.json_path("NESTED PATH ", column.pathspec()).json_columns(column.columns())
+                        _ = writer
+                            .json_path("NESTED PATH ", column.pathspec())
+                            .json_columns(column.columns())
                     });
                 }
                 kind => {
                     let exists = kind == JsonTableColumnType::Exists;
-                    writer.name(column.name()).push(" ").type_name(column.type_name()).json_format(column.format());
+                    writer
+                        .name(column.name())
+                        .push(" ")
+                        .type_name(column.type_name())
+                        .json_format(column.format());
                     writer.push_if(exists, " EXISTS").json_path(" PATH ", column.pathspec());
                     if !exists {
                         writer.json_wrapping(column.wrapper(), column.quotes());
                     }
-                    writer.json_behavior(column.on_empty(), " ON EMPTY").json_behavior(column.on_error(), " ON ERROR");
+                    writer
+                        .json_behavior(column.on_empty(), " ON EMPTY")
+                        .json_behavior(column.on_error(), " ON ERROR");
                 }
             }
         })

@@ -1,9 +1,10 @@
 //! From a tree back to SQL that means the same.
 //!
-//! Queries are written here, in Rust, so that they are right by construction and need no second parse. Utility
-//! statements go through libpg_query's deparser, whose output is checked.
+//! Queries are written here, in Rust, so that they are right by construction and need no second
+//! parse. Utility statements go through libpg_query's deparser, whose output is checked.
 
-// The writing methods chain, so most match arms have a value to discard. `return` lets the others differ in type.
+// The writing methods chain, so most match arms have a value to discard. `return` lets the others
+// differ in type.
 #![allow(clippy::needless_return)]
 
 mod expression;
@@ -43,9 +44,14 @@ impl Tree {
 
     /// The statement at `index` alone.
     pub fn deparse_statement(&self, index: usize) -> Result<String, Error> {
-        let missing = || Error::new(ErrorKind::Deparse, format!("there is no statement at index {index}"));
+        let missing =
+            || Error::new(ErrorKind::Deparse, format!("there is no statement at index {index}"));
         let mut writer = Writer::new();
-        write_statement(&mut writer, self.statements().nth(index).ok_or_else(missing)?, self.limits)?;
+        write_statement(
+            &mut writer,
+            self.statements().nth(index).ok_or_else(missing)?,
+            self.limits,
+        )?;
         writer.finish()
     }
 }

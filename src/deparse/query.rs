@@ -3,10 +3,10 @@
 use super::expression::Binding;
 use super::writer::Writer;
 use crate::ast::{
-    CmdType, CommonTableExpr, Constant, CteMaterialize, GroupingSetKind, IndexElem, InsertStmt, LimitOption, List,
-    LockClauseStrength, LockWaitPolicy, LockingClause, MergeMatchKind, MergeWhenClause, Node, OnConflictAction,
-    OverridingKind, RangeVar, ReturningClause, ReturningOptionKind, SelectStmt, SetOperation, SortByDir, SortByNulls,
-    WithClause,
+    CmdType, CommonTableExpr, Constant, CteMaterialize, GroupingSetKind, IndexElem, InsertStmt,
+    LimitOption, List, LockClauseStrength, LockWaitPolicy, LockingClause, MergeMatchKind,
+    MergeWhenClause, Node, OnConflictAction, OverridingKind, RangeVar, ReturningClause,
+    ReturningOptionKind, SelectStmt, SetOperation, SortByDir, SortByNulls, WithClause,
 };
 use crate::stack;
 
@@ -16,18 +16,24 @@ impl Writer {
             Some(Node::SelectStmt(select)) => self.select(select),
             Some(Node::InsertStmt(insert)) => self.insert(insert),
             Some(Node::UpdateStmt(update)) => {
-                self.with(update.with_clause()).target("UPDATE ", update.relation()).assignments(update.target_list());
-                self.tables(" FROM ", update.from_clause()).clause(" WHERE ", update.where_clause());
+                self.with(update.with_clause())
+                    .target("UPDATE ", update.relation())
+                    .assignments(update.target_list());
+                self.tables(" FROM ", update.from_clause())
+                    .clause(" WHERE ", update.where_clause());
                 self.returning(update.returning_clause());
             }
             Some(Node::DeleteStmt(delete)) => {
                 self.with(delete.with_clause()).target("DELETE FROM ", delete.relation());
-                self.tables(" USING ", delete.using_clause()).clause(" WHERE ", delete.where_clause());
+                self.tables(" USING ", delete.using_clause())
+                    .clause(" WHERE ", delete.where_clause());
                 self.returning(delete.returning_clause());
             }
             Some(Node::MergeStmt(merge)) => {
                 self.with(merge.with_clause()).target("MERGE INTO ", merge.relation());
-                self.push(" USING ").table(merge.source_relation()).clause(" ON ", merge.join_condition());
+                self.push(" USING ")
+                    .table(merge.source_relation())
+                    .clause(" ON ", merge.join_condition());
                 self.parts("", merge.merge_when_clauses(), "").returning(merge.returning_clause());
             }
             Some(other) => self.refuse(other),
@@ -39,7 +45,8 @@ impl Writer {
     fn select(&mut self, select: SelectStmt<'_>) {
         self.with(select.with_clause());
         if let (Some(left), Some(right)) = (select.larg(), select.rarg()) {
-            let binds_looser = select.op() == SetOperation::Intersect && left.op() != SetOperation::Intersect;
+            let binds_looser =
+                select.op() == SetOperation::Intersect && left.op() != SetOperation::Intersect;
             self.set_operand(left, binds_looser).push(match select.op() {
                 SetOperation::Intersect => " INTERSECT ",
                 SetOperation::Except => " EXCEPT ",
@@ -86,16 +93,21 @@ impl Writer {
             select.group_clause(),
             ", ",
         );
-        self.clause(" HAVING ", select.having_clause()).parts(" WINDOW ", select.window_clause(), ", ");
+        self.clause(" HAVING ", select.having_clause()).parts(
+            " WINDOW ",
+            select.window_clause(),
+            ", ",
+        );
     }
 
     fn limit(&mut self, select: SelectStmt<'_>) {
         let (count, offset) = (select.limit_count(), select.limit_offset());
-        let skips_locked =
-            |lock| matches!(lock, Node::LockingClause(lock) if lock.wait_policy() == LockWaitPolicy::LockWaitSkip);
+        let skips_locked = |lock| matches!(lock, Node::LockingClause(lock) if lock.wait_policy() == LockWaitPolicy::LockWaitSkip);
         match select.limit_option() {
             // Parentheses can get this past the grammar, but it has no spelling without them.
-            LimitOption::WithTies if select.locking_clause().iter().any(skips_locked) => return self.refuse(select),
+            LimitOption::WithTies if select.locking_clause().iter().any(skips_locked) => {
+                return self.refuse(select);
+            }
             LimitOption::WithTies => self
                 .clause(" OFFSET ", offset)
                 .push(" FETCH FIRST ")
@@ -119,7 +131,9 @@ impl Writer {
 
     fn part(&mut self, node: Node<'_>) {
         match node {
-            Node::ResTarget(target) => self.expression(target.val()).name_after(" AS ", target.name()),
+            Node::ResTarget(target) => {
+                self.expression(target.val()).name_after(" AS ", target.name())
+            }
             Node::SortBy(key) if key.use_op().is_empty() => {
                 self.expression(key.node()).order(key.sortby_dir(), key.sortby_nulls())
             }
@@ -152,8 +166,10 @@ impl Writer {
     }
 
     fn order(&mut self, direction: SortByDir, nulls: SortByNulls) -> &mut Writer {
-        self.push_if(direction == SortByDir::Asc, " ASC").push_if(direction == SortByDir::Desc, " DESC");
-        self.push_if(nulls == SortByNulls::First, " NULLS FIRST").push_if(nulls == SortByNulls::Last, " NULLS LAST")
+        self.push_if(direction == SortByDir::Asc, " ASC")
+            .push_if(direction == SortByDir::Desc, " DESC");
+        self.push_if(nulls == SortByNulls::First, " NULLS FIRST")
+            .push_if(nulls == SortByNulls::Last, " NULLS LAST")
     }
 
     fn lock(&mut self, lock: LockingClause<'_>) {
@@ -172,23 +188,34 @@ impl Writer {
 
     fn with(&mut self, with: Option<WithClause<'_>>) -> &mut Writer {
         let Some(with) = with else { return self };
-        self.parts(if with.recursive() { "WITH RECURSIVE " } else { "WITH " }, with.ctes(), ", ").push(" ")
+        self.parts(if with.recursive() { "WITH RECURSIVE " } else { "WITH " }, with.ctes(), ", ")
+            .push(" ")
     }
 
     fn cte(&mut self, cte: CommonTableExpr<'_>) {
-        self.name(cte.ctename()).names("(", cte.aliascolnames(), ")").push(match cte.ctematerialized() {
-            CteMaterialize::Default => " AS (",
-            CteMaterialize::Always => " AS MATERIALIZED (",
-            CteMaterialize::Never => " AS NOT MATERIALIZED (",
-        });
+        self.name(cte.ctename()).names("(", cte.aliascolnames(), ")").push(
+            match cte.ctematerialized() {
+                CteMaterialize::Default => " AS (",
+                CteMaterialize::Always => " AS MATERIALIZED (",
+                CteMaterialize::Never => " AS NOT MATERIALIZED (",
+            },
+        );
         self.query(cte.ctequery()).push(")");
         if let Some(search) = cte.search_clause() {
-            self.push(if search.search_breadth_first() { " SEARCH BREADTH" } else { " SEARCH DEPTH" });
-            self.names(" FIRST BY ", search.search_col_list(), " SET ").name(search.search_seq_column());
+            self.push(if search.search_breadth_first() {
+                " SEARCH BREADTH"
+            } else {
+                " SEARCH DEPTH"
+            });
+            self.names(" FIRST BY ", search.search_col_list(), " SET ")
+                .name(search.search_seq_column());
         }
         if let Some(cycle) = cte.cycle_clause() {
             self.names(" CYCLE ", cycle.cycle_col_list(), " SET ").name(cycle.cycle_mark_column());
-            self.push(" TO ").literal(cycle.cycle_mark_value()).push(" DEFAULT ").literal(cycle.cycle_mark_default());
+            self.push(" TO ")
+                .literal(cycle.cycle_mark_value())
+                .push(" DEFAULT ")
+                .literal(cycle.cycle_mark_default());
             self.name_after(" USING ", cycle.cycle_path_column());
         }
     }
@@ -197,18 +224,23 @@ impl Writer {
     fn literal(&mut self, node: Option<Node<'_>>) -> &mut Writer {
         let Some(Node::TypeCast(cast)) = node else { return self.expression(node) };
         let Some(name) = cast.type_name() else { return self };
-        self.dotted(name.names()).list("(", name.typmods(), ")", |writer, modifier| _ = writer.expression(modifier));
+        self.dotted(name.names())
+            .list("(", name.typmods(), ")", |writer, modifier| _ = writer.expression(modifier));
         self.push(" ").expression(cast.arg())
     }
 
     fn target(&mut self, before: &str, table: Option<RangeVar<'_>>) -> &mut Writer {
         let Some(table) = table else { return self };
-        self.push(before).relation(table).name_after(" AS ", table.alias().and_then(|alias| alias.aliasname()))
+        self.push(before)
+            .relation(table)
+            .name_after(" AS ", table.alias().and_then(|alias| alias.aliasname()))
     }
 
     fn column(&mut self, target: Node<'_>) {
         match target {
-            Node::ResTarget(target) => _ = self.name(target.name()).indirection(target.indirection()),
+            Node::ResTarget(target) => {
+                _ = self.name(target.name()).indirection(target.indirection())
+            }
             other => self.refuse(other),
         }
     }
@@ -219,7 +251,8 @@ impl Writer {
             match assignment.val() {
                 Some(Node::MultiAssignRef(part)) => {
                     writer.push_if(part.colno() == 1, "(").column(target);
-                    writer.clause(") = ", part.source().filter(|_| part.colno() == part.ncolumns()));
+                    writer
+                        .clause(") = ", part.source().filter(|_| part.colno() == part.ncolumns()));
                 }
                 value => {
                     writer.column(target);
@@ -240,21 +273,29 @@ impl Writer {
     fn insert(&mut self, insert: InsertStmt<'_>) {
         self.with(insert.with_clause()).target("INSERT INTO ", insert.relation());
         self.insert_columns(insert.cols(), insert.overriding());
-        self.push(if insert.select_stmt().is_some() { " " } else { " DEFAULT VALUES" }).query(insert.select_stmt());
+        self.push(if insert.select_stmt().is_some() { " " } else { " DEFAULT VALUES" })
+            .query(insert.select_stmt());
         if let Some(conflict) = insert.on_conflict_clause() {
             self.push(" ON CONFLICT");
             if let Some(infer) = conflict.infer() {
-                self.list(" (", infer.index_elems(), ")", Writer::part).clause(" WHERE ", infer.where_clause());
+                self.list(" (", infer.index_elems(), ")", Writer::part)
+                    .clause(" WHERE ", infer.where_clause());
                 self.name_after(" ON CONSTRAINT ", infer.conname());
             }
-            self.push(if conflict.action() == OnConflictAction::Update { " DO UPDATE" } else { " DO NOTHING" });
+            self.push(if conflict.action() == OnConflictAction::Update {
+                " DO UPDATE"
+            } else {
+                " DO NOTHING"
+            });
             self.assignments(conflict.target_list()).clause(" WHERE ", conflict.where_clause());
         }
         self.returning(insert.returning_clause());
     }
 
     fn index_element(&mut self, element: IndexElem<'_>) {
-        self.name_after("", element.name()).clause("(", element.expr()).push_if(element.expr().is_some(), ")");
+        self.name_after("", element.name())
+            .clause("(", element.expr())
+            .push_if(element.expr().is_some(), ")");
         self.push_if(!element.collation().is_empty(), " COLLATE ").dotted(element.collation());
         self.push_if(!element.opclass().is_empty(), " ").dotted(element.opclass());
         self.list(" (", element.opclassopts(), ")", |writer, node| {

@@ -5,7 +5,8 @@ use crate::ast::{Constant, List, Node, TypeName};
 
 /// The grammar's mask for each set of interval fields.
 const INTERVAL_FIELDS: [(i32, &str); 14] = {
-    let [month, year, day, hour, minute, second] = [1 << 1, 1 << 2, 1 << 3, 1 << 10, 1 << 11, 1 << 12];
+    let [month, year, day, hour, minute, second] =
+        [1 << 1, 1 << 2, 1 << 3, 1 << 10, 1 << 11, 1 << 12];
     [
         (year, " year"),
         (month, " month"),
@@ -25,15 +26,21 @@ const INTERVAL_FIELDS: [(i32, &str); 14] = {
 };
 
 fn unsigned(modifiers: List<'_>, index: usize) -> Option<i32> {
-    if let Constant::Integer(number @ 0..) = modifiers.get(index)?.as_constant()? { Some(number) } else { None }
+    if let Constant::Integer(number @ 0..) = modifiers.get(index)?.as_constant()? {
+        Some(number)
+    } else {
+        None
+    }
 }
 
 impl Writer {
-    /// The qualified name with its modifiers is always faithful. SQL's spelling is used where that is too.
+    /// The qualified name with its modifiers is always faithful. SQL's spelling is used where that
+    /// is too.
     pub fn type_name(&mut self, name: Option<TypeName<'_>>) -> &mut Writer {
         let Some(name) = name else { return self };
         self.push_if(name.setof(), "SETOF ");
-        let built_in = name.names().catalog_name().filter(|_| name.names().len() == 2 && !name.pct_type());
+        let built_in =
+            name.names().catalog_name().filter(|_| name.names().len() == 2 && !name.pct_type());
         if built_in.and_then(|built_in| self.sql_type(built_in, name.typmods())).is_none() {
             self.dotted(name.names()).modifiers(name.typmods()).push_if(name.pct_type(), "%TYPE");
         }

@@ -1,8 +1,9 @@
 //! Utility statements, through libpg_query's deparser.
 //!
-//! That deparser leaves some names unquoted and miswrites or misreads some types and expressions. So it is given a
-//! copy of the tree with harmless stand-ins for such parts, which are then replaced by our own spelling. Its output
-//! counts only if it parses back to the same tree; if not, we try harder.
+//! That deparser leaves some names unquoted and miswrites or misreads some types and expressions.
+//! So it is given a copy of the tree with harmless stand-ins for such parts, which are then
+//! replaced by our own spelling. Its output counts only if it parses back to the same tree; if not,
+//! we try harder.
 
 use super::writer::{Writer, is_keyword_anywhere, is_plain};
 use crate::ast::build::{Builder, Mapper, Slot};
@@ -15,7 +16,8 @@ use crate::{Dialect, Error, ErrorKind, Limits, Tree};
 
 const STAND_IN: &str = "zq7_stand_in_";
 
-/// How hard to try. Queries, expressions and types are always hidden, and each level adds to the one before.
+/// How hard to try. Queries, expressions and types are always hidden, and each level adds to the
+/// one before.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Effort {
     Least,
@@ -34,11 +36,14 @@ enum Hidden<'a> {
 
 pub(super) fn deparse(statement: Node<'_>, limits: Limits) -> Result<String, Error> {
     let limits = limits.max_bytes(usize::MAX);
-    for effort in [Effort::Least, Effort::HideOddNames, Effort::ParenthesizeExpressions, Effort::HideKeywords] {
+    for effort in
+        [Effort::Least, Effort::HideOddNames, Effort::ParenthesizeExpressions, Effort::HideKeywords]
+    {
         let checked = attempt(statement, effort).and_then(|sql| {
             let tree = Tree::parse(&sql, Dialect::default(), limits)?;
-            Ok((tree.statements().len() == 1 && tree.statements().all(|again| again.is_same_as(statement)))
-                .then_some(sql))
+            Ok((tree.statements().len() == 1
+                && tree.statements().all(|again| again.is_same_as(statement)))
+            .then_some(sql))
         });
         match checked {
             Ok(Some(sql)) => return Ok(sql),
@@ -46,7 +51,10 @@ pub(super) fn deparse(statement: Node<'_>, limits: Limits) -> Result<String, Err
             _ => {}
         }
     }
-    Err(Error::new(ErrorKind::Deparse, format!("this {} cannot be written as SQL", statement.type_name())))
+    Err(Error::new(
+        ErrorKind::Deparse,
+        format!("this {} cannot be written as SQL", statement.type_name()),
+    ))
 }
 
 fn attempt(statement: Node<'_>, effort: Effort) -> Result<String, Error> {
@@ -72,14 +80,20 @@ impl<'a> Hider<'a> {
     }
 
     /// A node whose `field` is a list of one stand-in name.
-    fn named(&mut self, tag: sys::NodeTag, field: &str, hidden: Hidden<'a>) -> Result<Raw<'a>, Error> {
+    fn named(
+        &mut self,
+        tag: sys::NodeTag,
+        field: &str,
+        hidden: Hidden<'a>,
+    ) -> Result<Raw<'a>, Error> {
         let name = self.builder.string(&self.stand_in(hidden))?;
         self.builder.node(tag, &[(field, Value::Child(self.builder.list(&[Some(name)])?))])
     }
 
     fn hide_text(&mut self, mut raw: Raw<'a>) -> Result<Raw<'a>, Error> {
         // The grammar's own names for the forms of SET TRANSACTION.
-        if matches!(raw.node(), Node::VariableSetStmt(set) if set.kind() == VariableSetKind::SetMulti) {
+        if matches!(raw.node(), Node::VariableSetStmt(set) if set.kind() == VariableSetKind::SetMulti)
+        {
             return Ok(raw);
         }
         for (field, value) in raw.fields() {
@@ -91,7 +105,9 @@ impl<'a> Hider<'a> {
                         && is_keyword_anywhere(text)
                         && !is_expected_keyword(field.name, text)
                 }
-                false => self.effort >= Effort::HideOddNames && !is_operator && raw.tag() != sys::T_Float,
+                false => {
+                    self.effort >= Effort::HideOddNames && !is_operator && raw.tag() != sys::T_Float
+                }
             };
             if is_hidden {
                 let stand_in = self.stand_in(Hidden::Text(text));
@@ -105,7 +121,9 @@ impl<'a> Hider<'a> {
 /// Whether the grammar itself puts this keyword in this field.
 fn is_expected_keyword(field: &str, word: &str) -> bool {
     let words = match field {
-        "defname" => "analyze as concurrently escape format freeze from full null rows set verbose window",
+        "defname" => {
+            "analyze as concurrently escape format freeze from full null rows set verbose window"
+        }
         "priv_name" => "create references select",
         "cmd_name" => "all select",
         _ => "",
@@ -119,13 +137,17 @@ impl<'a> Mapper<'a> for Hider<'a> {
         match node {
             _ if node.is_query() => {
                 writer.query(node);
-                let column = self.named(sys::T_ColumnRef, "fields", Hidden::Query(writer.finish()?))?;
-                let target = self.builder.node(sys::T_ResTarget, &[("val", Value::Child(Some(column)))])?;
+                let column =
+                    self.named(sys::T_ColumnRef, "fields", Hidden::Query(writer.finish()?))?;
+                let target =
+                    self.builder.node(sys::T_ResTarget, &[("val", Value::Child(Some(column)))])?;
                 let targets = Value::Child(self.builder.list(&[Some(target)])?);
                 self.builder.node(sys::T_SelectStmt, &[("targetList", targets)]).map(Some)
             }
             // The grammar allows only constants here, and the deparser has to see them.
-            _ if matches!(slot.parent.node(), Node::VariableSetStmt(_)) && node.is_expression() => Ok(Some(raw)),
+            _ if matches!(slot.parent.node(), Node::VariableSetStmt(_)) && node.is_expression() => {
+                Ok(Some(raw))
+            }
             Node::TypeName(name) => {
                 writer.type_name(Some(name));
                 self.named(sys::T_TypeName, "names", Hidden::Sql(writer.finish()?)).map(Some)
@@ -153,13 +175,22 @@ fn reveal(sql: &str, hidden: &[Hidden<'_>]) -> Result<String, Error> {
     let (mut writer, mut copied) = (Writer::new(), 0);
     for token in Tokens::new(sql.as_bytes(), Dialect::default()) {
         let word = sql[token.span()].trim_matches(['\'', '"', '$']);
-        let number = word.split_at_checked(STAND_IN.len()).filter(|(start, _)| start.eq_ignore_ascii_case(STAND_IN));
-        let Some(part) = number.and_then(|(_, number)| hidden.get(number.parse::<usize>().ok()?)) else { continue };
+        let number = word
+            .split_at_checked(STAND_IN.len())
+            .filter(|(start, _)| start.eq_ignore_ascii_case(STAND_IN));
+        let Some(part) = number.and_then(|(_, number)| hidden.get(number.parse::<usize>().ok()?))
+        else {
+            continue;
+        };
         let before = &sql[copied..token.start];
         match part {
-            Hidden::Query(query) => writer.push(before.strip_suffix("SELECT ").unwrap_or(before)).push(query),
+            Hidden::Query(query) => {
+                writer.push(before.strip_suffix("SELECT ").unwrap_or(before)).push(query)
+            }
             Hidden::Sql(text) => writer.push(before).push(text),
-            Hidden::Text(text) if matches!(token.kind, Lexeme::Literal(_)) || !(1..64).contains(&text.len()) => {
+            Hidden::Text(text)
+                if matches!(token.kind, Lexeme::Literal(_)) || !(1..64).contains(&text.len()) =>
+            {
                 writer.push(before).string(text)
             }
             Hidden::Text(name) => writer.push(before).quoted_name(name),

@@ -19,7 +19,9 @@ pub(super) fn is_keyword_anywhere(word: &str) -> bool {
     // These are unreserved, and yet are taken as keywords in some places where a name can stand.
     const AMBIGUOUS: &str = "cube current escape format groups nested nulls operator partition range recursive rollup \
         rows set unbounded without";
-    keyword(word).is_some_and(|kind| kind == Keyword::Restricted || AMBIGUOUS.split(' ').any(|other| other == word))
+    keyword(word).is_some_and(|kind| {
+        kind == Keyword::Restricted || AMBIGUOUS.split(' ').any(|other| other == word)
+    })
 }
 
 impl Writer {
@@ -30,7 +32,9 @@ impl Writer {
     pub fn finish(self) -> Result<String, Error> {
         match self.unwritable {
             None => Ok(self.out),
-            Some(node) => Err(Error::new(ErrorKind::Deparse, format!("this {node} cannot be written as SQL"))),
+            Some(node) => {
+                Err(Error::new(ErrorKind::Deparse, format!("this {node} cannot be written as SQL")))
+            }
         }
     }
 
@@ -59,7 +63,9 @@ impl Writer {
         self.out.push(quote);
         for character in text.chars() {
             self.out.push(character);
-            self.out.extend((character == quote || quote == '\'' && character == '\\').then_some(character));
+            self.out.extend(
+                (character == quote || quote == '\'' && character == '\\').then_some(character),
+            );
         }
         self.out.push(quote);
         self
@@ -76,7 +82,11 @@ impl Writer {
 
     pub fn name<'a>(&mut self, name: impl Into<Option<&'a str>>) -> &mut Writer {
         let name = name.into().unwrap_or_default();
-        if is_plain(name) && !is_keyword_anywhere(name) { self.push(name) } else { self.quoted_name(name) }
+        if is_plain(name) && !is_keyword_anywhere(name) {
+            self.push(name)
+        } else {
+            self.quoted_name(name)
+        }
     }
 
     /// A name after a dot, where any keyword may stand.
@@ -115,7 +125,11 @@ impl Writer {
         after: &str,
         write: impl FnMut(&mut Writer, Node<'a>),
     ) -> &mut Writer {
-        if items.is_empty() { self } else { self.push(before).joined(items, ", ", write).push(after) }
+        if items.is_empty() {
+            self
+        } else {
+            self.push(before).joined(items, ", ", write).push(after)
+        }
     }
 
     pub fn names(&mut self, before: &str, names: List<'_>, after: &str) -> &mut Writer {

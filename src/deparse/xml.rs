@@ -2,7 +2,9 @@
 
 use super::expression::Binding;
 use super::writer::Writer;
-use crate::ast::{Constant, List, Node, RangeTableFunc, XmlExpr, XmlExprOp, XmlOptionType, XmlSerialize};
+use crate::ast::{
+    Constant, List, Node, RangeTableFunc, XmlExpr, XmlExprOp, XmlOptionType, XmlSerialize,
+};
 
 fn option_word(option: XmlOptionType) -> &'static str {
     if option == XmlOptionType::Document { "DOCUMENT " } else { "CONTENT " }
@@ -47,14 +49,21 @@ impl Writer {
 
     fn xml_attributes(&mut self, before: &str, attributes: List<'_>, after: &str) -> &mut Writer {
         self.list(before, attributes, after, |writer, node| match node {
-            Node::ResTarget(attribute) => _ = writer.expression(attribute.val()).name_after(" AS ", attribute.name()),
+            Node::ResTarget(attribute) => {
+                _ = writer.expression(attribute.val()).name_after(" AS ", attribute.name())
+            }
             other => writer.refuse(other),
         })
     }
 
     pub fn xml_serialize(&mut self, serialize: XmlSerialize<'_>) {
-        self.push("XMLSERIALIZE(").push(option_word(serialize.xmloption())).expression(serialize.expr());
-        self.push(" AS ").type_name(serialize.type_name()).push_if(serialize.indent(), " INDENT").push(")");
+        self.push("XMLSERIALIZE(")
+            .push(option_word(serialize.xmloption()))
+            .expression(serialize.expr());
+        self.push(" AS ")
+            .type_name(serialize.type_name())
+            .push_if(serialize.indent(), " INDENT")
+            .push(")");
     }
 
     pub fn xml_table(&mut self, table: RangeTableFunc<'_>) {
@@ -64,13 +73,21 @@ impl Writer {
             writer.push_if(namespace.name().is_none(), "DEFAULT ").restricted(namespace.val());
             writer.name_after(" AS ", namespace.name());
         });
-        self.operand(table.rowexpr(), Binding::Atom).push(" PASSING ").operand(table.docexpr(), Binding::Atom);
+        self.operand(table.rowexpr(), Binding::Atom)
+            .push(" PASSING ")
+            .operand(table.docexpr(), Binding::Atom);
         self.list(" COLUMNS ", table.columns(), ")", |writer, node| {
             let Node::RangeTableFuncCol(column) = node else { return writer.refuse(node) };
-            writer.name(column.colname()).push(if column.for_ordinality() { " FOR ORDINALITY" } else { " " });
+            writer.name(column.colname()).push(if column.for_ordinality() {
+                " FOR ORDINALITY"
+            } else {
+                " "
+            });
             writer.type_name(column.type_name());
             writer.push_if(column.colexpr().is_some(), " PATH ").restricted(column.colexpr());
-            writer.push_if(column.coldefexpr().is_some(), " DEFAULT ").restricted(column.coldefexpr());
+            writer
+                .push_if(column.coldefexpr().is_some(), " DEFAULT ")
+                .restricted(column.coldefexpr());
             writer.push_if(column.is_not_null(), " NOT NULL");
         });
         self.alias(table.alias());

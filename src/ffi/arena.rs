@@ -15,13 +15,14 @@ unsafe extern "C" {
 /// A memory context, deleted when dropped.
 struct Context(NonNull<sys::MemoryContextData>);
 
-// SAFETY: the context has no parent and is never on one of PostgreSQL's per-thread free lists, so no thread-local
-// state refers to it between calls.
+// SAFETY: the context has no parent and is never on one of PostgreSQL's per-thread free lists, so
+// no thread-local state refers to it between calls.
 unsafe impl Send for Context {}
 
 impl Drop for Context {
     fn drop(&mut self) {
-        // SAFETY: we own the context, and it is only ever current during a shim call. Deleting raises no error.
+        // SAFETY: we own the context, and it is only ever current during a shim call. Deleting
+        // raises no error.
         unsafe { sys::MemoryContextDelete(self.0.as_ptr()) }
     }
 }
@@ -31,7 +32,8 @@ thread_local! {
     static SPARE: Cell<Option<Context>> = const { Cell::new(None) };
 }
 
-/// Frees all that was allocated in it when dropped, and nothing before. Not `Sync`: allocating changes it.
+/// Frees all that was allocated in it when dropped, and nothing before. Not `Sync`: allocating
+/// changes it.
 pub(crate) struct Arena(ManuallyDrop<Context>);
 
 impl Arena {
@@ -52,8 +54,8 @@ impl Arena {
             return Err(Error::out_of_memory());
         }
         let flags = (sys::MCXT_ALLOC_ZERO | sys::MCXT_ALLOC_NO_OOM) as c_int;
-        // SAFETY: the context is live and not shared between threads. The call cannot longjmp: the size is one
-        // that PostgreSQL accepts, and NO_OOM turns a failure into NULL.
+        // SAFETY: the context is live and not shared between threads. The call cannot longjmp: the
+        // size is one that PostgreSQL accepts, and NO_OOM turns a failure into NULL.
         let memory = unsafe { sys::MemoryContextAllocExtended(self.context(), size, flags) };
         NonNull::new(memory.cast()).ok_or_else(Error::out_of_memory)
     }
@@ -61,7 +63,8 @@ impl Arena {
 
 impl Drop for Arena {
     fn drop(&mut self) {
-        // SAFETY: nothing borrows from the arena any more, resetting raises no error, and the field is not used again.
+        // SAFETY: nothing borrows from the arena any more, resetting raises no error, and the field
+        // is not used again.
         let context = unsafe {
             sys::MemoryContextReset(self.context());
             ManuallyDrop::take(&mut self.0)

@@ -20,7 +20,12 @@ struct Call {
 }
 
 unsafe extern "C" {
-    fn pgp_parse(call: &mut Call, sql: *const u8, length: usize, statements: &mut *mut sys::List) -> bool;
+    fn pgp_parse(
+        call: &mut Call,
+        sql: *const u8,
+        length: usize,
+        statements: &mut *mut sys::List,
+    ) -> bool;
     fn pgp_scan(
         call: &mut Call,
         sql: *const u8,
@@ -39,7 +44,8 @@ unsafe extern "C" {
     fn pgp_version(call: &mut Call, out: &mut *const c_char) -> bool;
 }
 
-/// Enough for the scanner and the grammar, which recurse only in a few helpers that check against this.
+/// Enough for the scanner and the grammar, which recurse only in a few helpers that check against
+/// this.
 const BASE_STACK: usize = 64 << 10;
 
 thread_local! {
@@ -47,7 +53,8 @@ thread_local! {
     static RESERVE: Cell<Option<Arena>> = const { Cell::new(None) };
 }
 
-/// Makes one shim call that allocates in `arena`. An error that PostgreSQL raises becomes one of `kind`.
+/// Makes one shim call that allocates in `arena`. An error that PostgreSQL raises becomes one of
+/// `kind`.
 fn call(
     arena: &Arena,
     dialect: Dialect,
@@ -95,12 +102,14 @@ fn check_library() -> Result<(), Error> {
     let (arena, dialect) = (Arena::new()?, Dialect::default());
     let mut json = ptr::null();
     // SAFETY: `call` is fully set up.
-    call(&arena, dialect, 0, ErrorKind::WrongLibrary, |call| unsafe { pgp_version(call, &mut json) })?;
+    call(&arena, dialect, 0, ErrorKind::WrongLibrary, |call| unsafe {
+        pgp_version(call, &mut json)
+    })?;
     // SAFETY: on success `json` is a NUL-terminated string in the arena.
     let json = unsafe { CStr::from_ptr(json) }.to_string_lossy();
     let statements = parse_unchecked(&arena, "SELECT", dialect)?;
-    // SAFETY: in every version that has this layout, which the version check establishes first, the result is a
-    // list of one node, and a node starts with its tag.
+    // SAFETY: in every version that has this layout, which the version check establishes first, the
+    // result is a list of one node, and a node starts with its tag.
     let tag = || unsafe { *(*(*statements).elements).ptr_value.cast::<sys::NodeTag>() };
     if !json.contains(&sys::PG_VERSION_NUM.to_string()) || tag() != sys::T_RawStmt {
         let message = "another libpg_query is linked into this program; only the one in pg_query 18.1.0 may be";
@@ -119,29 +128,44 @@ pub(crate) fn parse(arena: &Arena, sql: &str, dialect: Dialect) -> Result<*mut s
 fn parse_unchecked(arena: &Arena, sql: &str, dialect: Dialect) -> Result<*mut sys::List, Error> {
     let mut statements = ptr::null_mut();
     // SAFETY: `call` is fully set up, and the shim reads exactly `sql.len()` bytes.
-    let entry = |call: &mut Call| unsafe { pgp_parse(call, sql.as_ptr(), sql.len(), &mut statements) };
+    let entry =
+        |call: &mut Call| unsafe { pgp_parse(call, sql.as_ptr(), sql.len(), &mut statements) };
     call(arena, dialect, 0, ErrorKind::Syntax, entry)?;
     Ok(statements)
 }
 
 /// Runs PostgreSQL's scanner, and passes each token's code and span to `emit`, comments included.
-pub(crate) fn scan<F: FnMut(u32, Range<usize>)>(sql: &str, dialect: Dialect, emit: F) -> Result<(), Error> {
+pub(crate) fn scan<F: FnMut(u32, Range<usize>)>(
+    sql: &str,
+    dialect: Dialect,
+    emit: F,
+) -> Result<(), Error> {
     struct Sink<F> {
         state: *const sys::core_yy_extra_type,
         emit: F,
     }
 
-    unsafe extern "C" fn on_token<F: FnMut(u32, Range<usize>)>(sink: *mut c_void, code: c_int, start: c_int) {
-        // SAFETY: the shim hands back the `Sink` below, which nothing else uses meanwhile, and the scanner is at
-        // rest between tokens.
-        let (sink, state) = unsafe { (&mut *sink.cast::<Sink<F>>(), &*(*sink.cast::<Sink<F>>()).state) };
+    unsafe extern "C" fn on_token<F: FnMut(u32, Range<usize>)>(
+        sink: *mut c_void,
+        code: c_int,
+        start: c_int,
+    ) {
+        // SAFETY: the shim hands back the `Sink` below, which nothing else uses meanwhile, and the
+        // scanner is at rest between tokens.
+        let (sink, state) =
+            unsafe { (&mut *sink.cast::<Sink<F>>(), &*(*sink.cast::<Sink<F>>()).state) };
         let (code, start) = (code as u32, start as usize);
         let end = match code {
-            sys::SCONST | sys::USCONST | sys::BCONST | sys::XCONST | sys::IDENT | sys::UIDENT | sys::C_COMMENT => {
-                state.yyllocend as usize
-            }
+            sys::SCONST
+            | sys::USCONST
+            | sys::BCONST
+            | sys::XCONST
+            | sys::IDENT
+            | sys::UIDENT
+            | sys::C_COMMENT => state.yyllocend as usize,
 
-            // SAFETY: `start` is inside the scanner's buffer, in which flex has put a NUL after the current token.
+            // SAFETY: `start` is inside the scanner's buffer, in which flex has put a NUL after the
+            // current token.
             _ => start + unsafe { CStr::from_ptr(state.scanbuf.add(start)) }.count_bytes(),
         };
         (sink.emit)(code, start..end);
@@ -152,11 +176,19 @@ pub(crate) fn scan<F: FnMut(u32, Range<usize>)>(sql: &str, dialect: Dialect, emi
     let mut state: sys::core_yy_extra_type = unsafe { mem::zeroed() };
     let state = &raw mut state;
     let mut sink = Sink { state, emit };
-    // SAFETY: `call` is fully set up and the pointers outlive it. `on_token` has returned before the scanner can
-    // raise an error, so no longjmp crosses it.
+    // SAFETY: `call` is fully set up and the pointers outlive it. `on_token` has returned before
+    // the scanner can raise an error, so no longjmp crosses it.
     call(&Arena::new()?, dialect, 0, ErrorKind::Syntax, |call| unsafe {
         let comments = &raw mut (*state).return_comments;
-        pgp_scan(call, sql.as_ptr(), sql.len(), state, comments, on_token::<F>, (&raw mut sink).cast())
+        pgp_scan(
+            call,
+            sql.as_ptr(),
+            sql.len(),
+            state,
+            comments,
+            on_token::<F>,
+            (&raw mut sink).cast(),
+        )
     })
 }
 
@@ -164,19 +196,32 @@ pub(crate) fn scan<F: FnMut(u32, Range<usize>)>(sql: &str, dialect: Dialect, emi
 ///
 /// # Safety
 ///
-/// `statement` must be a live tree of a shape that the grammar produces, at most `depth` nodes deep. The deparser
-/// checks most of its casts, but not all those of expressions and type modifiers, so it must hold only plain ones.
-pub(crate) unsafe fn deparse(statement: *const sys::RawStmt, depth: usize) -> Result<String, Error> {
+/// `statement` must be a live tree of a shape that the grammar produces, at most `depth` nodes
+/// deep. The deparser checks most of its casts, but not all those of expressions and type
+/// modifiers, so it must hold only plain ones.
+pub(crate) unsafe fn deparse(
+    statement: *const sys::RawStmt,
+    depth: usize,
+) -> Result<String, Error> {
     // An unoptimized build uses under 1 KiB for each level.
     const STACK_PER_LEVEL: usize = 4 << 10;
     let arena = Arena::new()?;
     // SAFETY: both structs hold only integers, booleans and raw pointers.
-    let (mut options, mut out): (sys::PostgresDeparseOpts, sys::StringInfoData) = unsafe { mem::zeroed() };
-    // Packing list items into lines takes quadratic time, and makes no difference to one-line output.
+    let (mut options, mut out): (sys::PostgresDeparseOpts, sys::StringInfoData) =
+        unsafe { mem::zeroed() };
+    // Packing list items into lines takes quadratic time, and makes no difference to one-line
+    // output.
     options.max_line_length = 1;
-    // SAFETY: `call` is fully set up, the caller vouches for the tree, and the deparser only reads it.
+    // SAFETY: `call` is fully set up, the caller vouches for the tree, and the deparser only reads
+    // it.
     let entry = |call: &mut Call| unsafe { pgp_deparse(call, statement, &mut options, &mut out) };
-    call(&arena, Dialect::default(), depth.saturating_mul(STACK_PER_LEVEL), ErrorKind::Deparse, entry)?;
+    call(
+        &arena,
+        Dialect::default(),
+        depth.saturating_mul(STACK_PER_LEVEL),
+        ErrorKind::Deparse,
+        entry,
+    )?;
     // SAFETY: on success `out.data` is a NUL-terminated string in the arena.
     Ok(unsafe { CStr::from_ptr(out.data) }.to_string_lossy().into_owned())
 }

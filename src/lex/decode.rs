@@ -42,7 +42,8 @@ impl Text {
 
     #[inline]
     pub fn get<'a>(self, sql: &'a str, buffer: &'a str) -> &'a str {
-        &(if self.home == Home::Buffer { buffer } else { sql })[self.start as usize..self.end as usize]
+        &(if self.home == Home::Buffer { buffer } else { sql })
+            [self.start as usize..self.end as usize]
     }
 }
 
@@ -60,8 +61,9 @@ impl Decoded {
     }
 }
 
-/// Decodes the well-formed literal at `span`, appending to `buffer` if it must. `None` means that the spelling is
-/// invalid, or that some server of this dialect would read it differently, so it has to stay in the text.
+/// Decodes the well-formed literal at `span`, appending to `buffer` if it must. `None` means that
+/// the spelling is invalid, or that some server of this dialect would read it differently, so it
+/// has to stay in the text.
 pub(crate) fn decode(
     sql: &str,
     span: Range<usize>,
@@ -98,10 +100,9 @@ fn number(token: &str, negate: bool, dialect: Dialect, out: &mut String) -> Opti
         return None;
     }
     let (digits, radix) = radix.map_or((token, 10), |radix| (&token[2..], radix));
-    let magnitude = digits
-        .chars()
-        .filter(|&c| c != '_')
-        .try_fold(0_u64, |total, digit| total.checked_mul(radix.into())?.checked_add(digit.to_digit(radix)?.into()));
+    let magnitude = digits.chars().filter(|&c| c != '_').try_fold(0_u64, |total, digit| {
+        total.checked_mul(radix.into())?.checked_add(digit.to_digit(radix)?.into())
+    });
     let signed = magnitude.map(|magnitude| i128::from(magnitude) * if negate { -1 } else { 1 });
     if let Some(integer) = signed.and_then(|signed| i64::try_from(signed).ok()) {
         write!(out, "{integer}").ok()?;
@@ -118,14 +119,17 @@ fn string(token: &str, dialect: Dialect, out: &mut String) -> Option<()> {
         b'e' | b'E' => unquote(&token[1..], Some(backslash_escape), out)?,
         b'u' | b'U' if dialect.standard_strings => unicode_string(&token[2..], out)?,
         // Without standard strings, a backslash draws a warning that a bound value would not.
-        b'\'' if dialect.standard_strings || !token.contains('\\') => return unquote(token, None, out),
+        b'\'' if dialect.standard_strings || !token.contains('\\') => {
+            return unquote(token, None, out);
+        }
         _ => return None,
     }
     // Only a UTF-8 server is sure to turn an escape into the character that Bind would.
     (dialect.utf8_server || out[start..].is_ascii()).then_some(())
 }
 
-/// Takes the text after a backslash, and returns the character that it stands for and the remaining text.
+/// Takes the text after a backslash, and returns the character that it stands for and the remaining
+/// text.
 type Escape = fn(&str) -> Option<(char, &str)>;
 
 /// `token` runs from the first quote to the last.
@@ -133,7 +137,11 @@ fn unquote(token: &str, escape: Option<Escape>, out: &mut String) -> Option<()> 
     let mut rest = &token[1..];
     loop {
         let bytes = rest.as_bytes();
-        let found = if escape.is_some() { memchr::memchr2(b'\'', b'\\', bytes) } else { memchr::memchr(b'\'', bytes) }?;
+        let found = if escape.is_some() {
+            memchr::memchr2(b'\'', b'\\', bytes)
+        } else {
+            memchr::memchr(b'\'', bytes)
+        }?;
         out.push_str(&rest[..found]);
         rest = &rest[found + 1..];
         if bytes[found] == b'\\' {
@@ -159,7 +167,9 @@ fn backslash_escape(text: &str) -> Option<(char, &str)> {
     // Bytes over 127 are in the server's encoding, while bound values are in the client's.
     let byte = |digits: &'_ str, radix: u32, most: usize| {
         let length = digits.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
-        let value = u8::from_str_radix(&digits[..length], radix).ok().filter(|value| (1..128).contains(value))?;
+        let value = u8::from_str_radix(&digits[..length], radix)
+            .ok()
+            .filter(|value| (1..128).contains(value))?;
         Some((char::from(value), &text[text.len() - digits.len() + length..]))
     };
     match first {
@@ -184,9 +194,17 @@ fn backslash_escape(text: &str) -> Option<(char, &str)> {
 /// `token` runs from the first quote to the end of any UESCAPE clause.
 fn unicode_string(token: &str, out: &mut String) -> Option<()> {
     let (quoted, clause) = token.split_at(string_end(token.as_bytes(), 1, Quoting::Plain).ok()?);
-    let escape = match clause.trim_ascii_start().get("uescape".len()..).map(|rest| rest.trim_ascii_start().as_bytes()) {
+    let escape = match clause
+        .trim_ascii_start()
+        .get("uescape".len()..)
+        .map(|rest| rest.trim_ascii_start().as_bytes())
+    {
         None => '\\',
-        Some(&[b'\'', escape, b'\'']) if escape.is_ascii_graphic() && !escape.is_ascii_hexdigit() => escape.into(),
+        Some(&[b'\'', escape, b'\''])
+            if escape.is_ascii_graphic() && !escape.is_ascii_hexdigit() =>
+        {
+            escape.into()
+        }
         Some(_) => return None,
     };
     if matches!(escape, '+' | '\'' | '"') {
@@ -196,7 +214,8 @@ fn unicode_string(token: &str, out: &mut String) -> Option<()> {
     unquote(quoted, None, &mut body)?;
     let mut rest = body.as_str();
     while let Some((plain, after)) = rest.split_once(escape) {
-        let unit: Unit = |text| text.strip_prefix('+').map_or_else(|| hex(text, 4), |digits| hex(digits, 6));
+        let unit: Unit =
+            |text| text.strip_prefix('+').map_or_else(|| hex(text, 4), |digits| hex(digits, 6));
         let doubled = after.strip_prefix(escape).map(|after| (escape, after));
         let (character, after) = doubled.or_else(|| code_point(after, escape, unit))?;
         out.push_str(plain);
@@ -214,7 +233,8 @@ type Unit = fn(&str) -> Option<(u32, &str)>;
 fn code_point(text: &str, escape: char, unit: Unit) -> Option<(char, &str)> {
     let (mut code, mut rest) = unit(text)?;
     if (0xD800..0xDC00).contains(&code) {
-        let (low, after) = unit(rest.strip_prefix(escape)?).filter(|(low, _)| (0xDC00..0xE000).contains(low))?;
+        let (low, after) =
+            unit(rest.strip_prefix(escape)?).filter(|(low, _)| (0xDC00..0xE000).contains(low))?;
         (code, rest) = (0x10000 + ((code & 0x3FF) << 10 | low & 0x3FF), after);
     }
     Some((char::from_u32(code).filter(|&character| character != '\0')?, rest))

@@ -1,6 +1,7 @@
 //! Where a literal, quoted name or comment that starts at a given byte ends.
 //!
-//! `Err(end)` means that PostgreSQL would reject the token: it is unterminated, or a number with trailing junk.
+//! `Err(end)` means that PostgreSQL would reject the token: it is unterminated, or a number with
+//! trailing junk.
 
 use memchr::{memchr, memchr2, memmem};
 
@@ -15,14 +16,20 @@ pub(crate) fn literal_at(text: &[u8], at: usize, dialect: Dialect) -> Option<(Cl
     let next = byte_at(text, at + 1);
     Some(match byte_at(text, at) {
         b'0'..=b'9' => (Class::Number, number_end(text, at)),
-        b'\'' if dialect.standard_strings => (Class::String, string_end(text, at + 1, Quoting::Plain)),
+        b'\'' if dialect.standard_strings => {
+            (Class::String, string_end(text, at + 1, Quoting::Plain))
+        }
         b'\'' => (Class::String, string_end(text, at + 1, Quoting::Escapes)),
         b'.' if next.is_ascii_digit() => (Class::Number, number_end(text, at)),
         b'e' | b'E' if next == b'\'' => (Class::String, string_end(text, at + 2, Quoting::Escapes)),
-        b'b' | b'B' | b'x' | b'X' if next == b'\'' => (Class::Bits, string_end(text, at + 2, Quoting::Bits)),
-        b'u' | b'U' if next == b'&' && byte_at(text, at + 2) == b'\'' => {
-            (Class::String, string_end(text, at + 3, Quoting::Plain).and_then(|end| uescape_end(text, end, dialect)))
+        b'b' | b'B' | b'x' | b'X' if next == b'\'' => {
+            (Class::Bits, string_end(text, at + 2, Quoting::Bits))
         }
+        b'u' | b'U' if next == b'&' && byte_at(text, at + 2) == b'\'' => (
+            Class::String,
+            string_end(text, at + 3, Quoting::Plain)
+                .and_then(|end| uescape_end(text, end, dialect)),
+        ),
         b'$' => (Class::String, dollar_end(text, at, dollar_tag(text, at)?)),
         _ => return None,
     })
@@ -54,7 +61,8 @@ fn rare_number_end(text: &[u8], start: usize) -> End {
             end = decimal(end + 1).unwrap_or(end + 1);
         }
         if byte_at(text, end) | 0x20 == b'e' {
-            end = decimal(end + 1 + usize::from(matches!(byte_at(text, end + 1), b'+' | b'-'))).unwrap_or(end);
+            end = decimal(end + 1 + usize::from(matches!(byte_at(text, end + 1), b'+' | b'-')))
+                .unwrap_or(end);
         }
     }
     match skip_while(text, end, |byte| is_word_byte(byte) && byte != b'$') {
@@ -83,7 +91,11 @@ pub(super) enum Quoting {
 pub(super) fn string_end(text: &[u8], mut at: usize, quoting: Quoting) -> End {
     loop {
         let rest = text.get(at..).unwrap_or_default();
-        let found = if quoting == Quoting::Escapes { memchr2(b'\'', b'\\', rest) } else { memchr(b'\'', rest) };
+        let found = if quoting == Quoting::Escapes {
+            memchr2(b'\'', b'\\', rest)
+        } else {
+            memchr(b'\'', rest)
+        };
         at += found.ok_or(text.len())? + 1;
         if text[at - 1] == b'\\' || quoting != Quoting::Bits && byte_at(text, at) == b'\'' {
             at += 1;
@@ -95,8 +107,8 @@ pub(super) fn string_end(text: &[u8], mut at: usize, quoting: Quoting) -> End {
     }
 }
 
-/// A string goes on after its closing quote if white space with a line break, and then a quote, follow.
-/// Returns the offset past that quote.
+/// A string goes on after its closing quote if white space with a line break, and then a quote,
+/// follow. Returns the offset past that quote.
 #[inline]
 pub(super) fn continuation(text: &[u8], mut at: usize) -> Option<usize> {
     let mut saw_line_break = false;
@@ -120,7 +132,10 @@ pub(super) fn uescape_end(text: &[u8], end: usize, dialect: Dialect) -> End {
     }
     let escape = skip_trivia(text, word_end);
     // Only a simple string may follow, which also keeps this from recursing.
-    match (byte_at(text, escape) | 0x20 != b'u').then(|| literal_at(text, escape, dialect)).flatten() {
+    match (byte_at(text, escape) | 0x20 != b'u')
+        .then(|| literal_at(text, escape, dialect))
+        .flatten()
+    {
         Some((Class::String, end)) => end,
         _ => Ok(end),
     }
@@ -139,7 +154,8 @@ fn skip_trivia(text: &[u8], mut at: usize) -> usize {
 /// The `$tag$` that starts at `at`.
 pub(super) fn dollar_tag(text: &[u8], at: usize) -> Option<&[u8]> {
     let last = skip_while(text, at + 1, |byte| is_word_byte(byte) && byte != b'$');
-    (byte_at(text, last) == b'$' && !byte_at(text, at + 1).is_ascii_digit()).then(|| &text[at..=last])
+    (byte_at(text, last) == b'$' && !byte_at(text, at + 1).is_ascii_digit())
+        .then(|| &text[at..=last])
 }
 
 fn dollar_end(text: &[u8], at: usize, tag: &[u8]) -> End {

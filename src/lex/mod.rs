@@ -1,6 +1,8 @@
-//! Our own reading of SQL text, with the token boundaries of PostgreSQL's scanner and no allocation.
+//! Our own reading of SQL text, with the token boundaries of PostgreSQL's scanner and no
+//! allocation.
 //!
-//! `tokens` is the scalar lexer, which takes any bytes. `simd` finds the same literals and comments faster.
+//! `tokens` is the scalar lexer, which takes any bytes. `simd` finds the same literals and comments
+//! faster.
 
 mod decode;
 mod literal;
@@ -13,7 +15,8 @@ pub(crate) use literal::{comment_end, literal_at};
 pub(crate) use simd::pieces;
 pub(crate) use tokens::{Lexeme, Token, Tokens, scalar_pieces};
 
-/// The kinds of literal. A number's type depends on its value and a string's on the server, so neither is a class.
+/// The kinds of literal. A number's type depends on its value and a string's on the server, so
+/// neither is a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Class {
     Number,

@@ -1,5 +1,5 @@
-//! The commonest literals, read a word at a time: a short integer, and a string with nothing to decode.
-//! Anything else is left to `literal_at` and `decode`, which are the slow twins of these.
+//! The commonest literals, read a word at a time: a short integer, and a string with nothing to
+//! decode. Anything else is left to `literal_at` and `decode`, which are the slow twins of these.
 
 use super::{byte_at, is_word_byte};
 
@@ -10,12 +10,17 @@ const ONES: u64 = u64::from_le_bytes([1; 8]);
 fn word_at(text: &[u8], at: usize) -> u64 {
     match (text.get(at..).and_then(<[u8]>::first_chunk), text.last_chunk()) {
         (Some(&word), _) => u64::from_le_bytes(word),
-        (None, Some(&last)) => u64::from_le_bytes(last).unbounded_shr(8 * (at + 8 - text.len()).min(8) as u32),
-        (None, None) => (0..8).fold(0, |word, index| word | u64::from(byte_at(text, at + index)) << (8 * index)),
+        (None, Some(&last)) => {
+            u64::from_le_bytes(last).unbounded_shr(8 * (at + 8 - text.len()).min(8) as u32)
+        }
+        (None, None) => {
+            (0..8).fold(0, |word, index| word | u64::from(byte_at(text, at + index)) << (8 * index))
+        }
     }
 }
 
-/// The end of an integer of up to eight digits that starts at `at`, with no leading zero and nothing joined to it.
+/// The end of an integer of up to eight digits that starts at `at`, with no leading zero and
+/// nothing joined to it.
 #[inline(always)]
 pub(crate) fn integer_end(text: &[u8], at: usize) -> Option<usize> {
     let digits = word_at(text, at) ^ (ONES * u64::from(b'0'));
@@ -27,7 +32,8 @@ pub(crate) fn integer_end(text: &[u8], at: usize) -> Option<usize> {
     (is_canonical && next != b'.' && !is_word_byte(next)).then_some(at + length)
 }
 
-/// The end of a string in plain quotes that starts at `at`, holds no quote, backslash or NUL, and is not continued.
+/// The end of a string in plain quotes that starts at `at`, holds no quote, backslash or NUL, and
+/// is not continued.
 #[inline(always)]
 pub(crate) fn plain_string_end(text: &[u8], at: usize) -> Option<usize> {
     let zero_bytes = |word: u64| word.wrapping_sub(ONES) & !word & (ONES * 0x80);
@@ -37,7 +43,8 @@ pub(crate) fn plain_string_end(text: &[u8], at: usize) -> Option<usize> {
     let mut stop = at + 1;
     loop {
         let word = word_at(text, stop);
-        let stops = zero_bytes(word) | zero_bytes(word ^ (ONES * 0x27)) | zero_bytes(word ^ (ONES * 0x5c));
+        let stops =
+            zero_bytes(word) | zero_bytes(word ^ (ONES * 0x27)) | zero_bytes(word ^ (ONES * 0x5c));
         stop += (stops.trailing_zeros() / 8) as usize;
         if stops != 0 {
             break;

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::literal::{End, quoted_name_end, uescape_end};
-use super::{Class, byte_at, comment_end, is_space, is_word_byte, is_word_start, literal_at, skip_while};
+use super::{
+    Class, byte_at, comment_end, is_space, is_word_byte, is_word_start, literal_at, skip_while,
+};
 use crate::Dialect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,7 +88,11 @@ impl Iterator for Tokens<'_> {
         let (kind, end) = if let Some((class, end)) = literal_at(text, start, self.dialect) {
             (Lexeme::Literal(class), end)
         } else if first | 0x20 == b'u' && text[start + 1..].starts_with(b"&\"") {
-            (Lexeme::QuotedName, quoted_name_end(text, start + 3).and_then(|end| uescape_end(text, end, self.dialect)))
+            (
+                Lexeme::QuotedName,
+                quoted_name_end(text, start + 3)
+                    .and_then(|end| uescape_end(text, end, self.dialect)),
+            )
         } else if is_word_start(first) {
             (Lexeme::Word, Ok(skip_while(text, start, is_word_byte)))
         } else if first == b'"' {
@@ -104,7 +110,8 @@ impl Iterator for Tokens<'_> {
     }
 }
 
-/// Fills `out` with the literals and comments of `text`. Returns false, giving up, if a token is broken.
+/// Fills `out` with the literals and comments of `text`. Returns false, giving up, if a token is
+/// broken.
 pub(crate) fn scalar_pieces(text: &[u8], dialect: Dialect, out: &mut Vec<Token>) -> bool {
     out.clear();
     Tokens::new(text, dialect).all(|token| {

@@ -1,5 +1,5 @@
-//! From a parse tree to `$n` text and values: `walker` applies `rules` to each literal, `site` finds its bytes, and
-//! `template` splices the result.
+//! From a parse tree to `$n` text and values: `walker` applies `rules` to each literal, `site`
+//! finds its bytes, and `template` splices the result.
 
 mod builtins;
 mod parameterized;

@@ -11,7 +11,8 @@ use super::{Params, Reason, walker};
 use crate::lex::{Lexeme, Tokens};
 use crate::{Dialect, Error, Limits, Summary, Tree};
 
-/// A statement as `$n` text and bind values. It holds no lock, and its `Debug` form shows no SQL or values.
+/// A statement as `$n` text and bind values. It holds no lock, and its `Debug` form shows no SQL or
+/// values.
 #[derive(Clone)]
 pub struct Parameterized<'a> {
     original: &'a str,
@@ -27,7 +28,11 @@ enum Parts<'a> {
 }
 
 impl<'a> Parameterized<'a> {
-    pub(crate) fn parse(sql: &'a str, dialect: Dialect, limits: Limits) -> Result<Parameterized<'a>, Error> {
+    pub(crate) fn parse(
+        sql: &'a str,
+        dialect: Dialect,
+        limits: Limits,
+    ) -> Result<Parameterized<'a>, Error> {
         let mut fillings = Fillings::default();
         let template = match unsupported(dialect) {
             Some(reason) => limits.check_text(sql, dialect).map(|()| Template::skipping(reason))?,
@@ -37,15 +42,29 @@ impl<'a> Parameterized<'a> {
             }
         };
 
-        Ok(Parameterized { original: sql, dialect, parts: Parts::Owned(Arc::new((template, fillings))) })
+        Ok(Parameterized {
+            original: sql,
+            dialect,
+            parts: Parts::Owned(Arc::new((template, fillings))),
+        })
     }
 
     #[inline]
-    pub(crate) fn borrowing(sql: &'a str, dialect: Dialect, template: &'a Template, fillings: &'a Fillings) -> Self {
+    pub(crate) fn borrowing(
+        sql: &'a str,
+        dialect: Dialect,
+        template: &'a Template,
+        fillings: &'a Fillings,
+    ) -> Self {
         Parameterized { original: sql, dialect, parts: Parts::Borrowed(template, fillings) }
     }
 
-    pub(crate) fn sharing(sql: &'a str, dialect: Dialect, template: Arc<Template>, fillings: &'a Fillings) -> Self {
+    pub(crate) fn sharing(
+        sql: &'a str,
+        dialect: Dialect,
+        template: Arc<Template>,
+        fillings: &'a Fillings,
+    ) -> Self {
         Parameterized { original: sql, dialect, parts: Parts::Shared(template, fillings) }
     }
 
@@ -97,11 +116,15 @@ impl<'a> Parameterized<'a> {
     pub fn inline_literals(&self) -> impl Iterator<Item = InlineLiteral> {
         let (template, fillings) = self.parts();
         let text = if self.skipped().is_some() { "" } else { self.original };
-        let mut kept =
-            template.kept.iter().map(move |&(at, reason)| (shift(template, fillings, at), reason)).peekable();
+        let mut kept = template
+            .kept
+            .iter()
+            .map(move |&(at, reason)| (shift(template, fillings, at), reason))
+            .peekable();
         Tokens::new(text.as_bytes(), self.dialect).filter_map(move |token| {
             let start = token.start as u32;
-            let is_lifted = || fillings.holes.binary_search_by_key(&start, |filling| filling.start).is_ok();
+            let is_lifted =
+                || fillings.holes.binary_search_by_key(&start, |filling| filling.start).is_ok();
             let reason = match kept.next_if(|&(at, _)| at == start) {
                 Some((_, reason)) => reason,
                 // The grammar keeps some literals outside any expression.
@@ -112,11 +135,12 @@ impl<'a> Parameterized<'a> {
         })
     }
 
-    /// Whether binding is still exact, given the types in the server's ParameterDescription. If not, send the
-    /// original. The answer holds for every statement with the same [`sql`](Self::sql) and declared types.
+    /// Whether binding is still exact, given the types in the server's ParameterDescription. If
+    /// not, send the original. The answer holds for every statement with the same
+    /// [`sql`](Self::sql) and declared types.
     ///
-    /// It is not exact if the server took a string for an `interval`, whose column may have fields, or for a type
-    /// that is not built in, which may be a domain.
+    /// It is not exact if the server took a string for an `interval`, whose column may have fields,
+    /// or for a type that is not built in, which may be a domain.
     ///
     /// ```
     /// let statement = pg_parameterize::parameterize("UPDATE t SET x = '3'")?;
@@ -127,11 +151,14 @@ impl<'a> Parameterized<'a> {
     pub fn is_exact_with(&self, inferred_types: &[u32]) -> bool {
         self.skipped().is_none()
             && inferred_types.len() == self.params().len()
-            && self.params().zip(inferred_types).all(|(param, &inferred)| param.expected.accepts(inferred))
+            && self
+                .params()
+                .zip(inferred_types)
+                .all(|(param, &inferred)| param.expected.accepts(inferred))
     }
 
-    /// Maps a position in [`sql`](Self::sql), such as an error's, to the original. Both count characters from 1,
-    /// as PostgreSQL does.
+    /// Maps a position in [`sql`](Self::sql), such as an error's, to the original. Both count
+    /// characters from 1, as PostgreSQL does.
     ///
     /// ```
     /// let statement = pg_parameterize::parameterize("SELECT 'hello', nosuch")?;
@@ -145,8 +172,8 @@ impl<'a> Parameterized<'a> {
         map.original_position(self.original, self.sql(), position)
     }
 
-    /// [`sql`](Self::sql) in one spelling, whatever the input's case, spacing and comments. It takes the same
-    /// values. This parses, and drops planner hints.
+    /// [`sql`](Self::sql) in one spelling, whatever the input's case, spacing and comments. It
+    /// takes the same values. This parses, and drops planner hints.
     ///
     /// ```
     /// let statement = pg_parameterize::parameterize("select  * FROM \"t\" /* hi */ where(id=7)")?;
@@ -159,7 +186,8 @@ impl<'a> Parameterized<'a> {
 
     /// What the statement reads, writes and calls, and which columns its parameters meet.
     ///
-    /// A [`Rewriter`](crate::Rewriter) keeps this with the shape once it has been asked for, so hits do not parse.
+    /// A [`Rewriter`](crate::Rewriter) keeps this with the shape once it has been asked for, so
+    /// hits do not parse.
     pub fn summary(&self) -> Result<Cow<'_, Summary>, Error> {
         let (template, _) = self.parts();
         if let Some(summary) = template.summary.get() {
@@ -174,8 +202,12 @@ impl<'a> Parameterized<'a> {
 
     fn tree(&self) -> Result<Tree, Error> {
         // The original has passed the caller's limits, unless it was skipped unparsed.
-        let widest = Limits::default().max_bytes(usize::MAX).max_depth(usize::MAX).max_operator_run(usize::MAX);
-        let is_unparsed = unsupported(self.dialect).is_some() || self.skipped() == Some(Reason::FirstSight);
+        let widest = Limits::default()
+            .max_bytes(usize::MAX)
+            .max_depth(usize::MAX)
+            .max_operator_run(usize::MAX);
+        let is_unparsed =
+            unsupported(self.dialect).is_some() || self.skipped() == Some(Reason::FirstSight);
         let limits = if is_unparsed { Limits::default() } else { widest };
         Tree::parse(self.sql(), self.dialect, limits)
     }
@@ -198,13 +230,19 @@ impl<'a> Parameterized<'a> {
 /// Why no statement in this dialect is rewritten.
 #[inline]
 pub(crate) fn unsupported(dialect: Dialect) -> Option<Reason> {
-    if dialect.is_too_old() { Some(Reason::ServerVersion) } else { (!dialect.utf8_client).then_some(Reason::Encoding) }
+    if dialect.is_too_old() {
+        Some(Reason::ServerVersion)
+    } else {
+        (!dialect.utf8_client).then_some(Reason::Encoding)
+    }
 }
 
 impl fmt::Debug for Parameterized<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut out = f.debug_struct("Parameterized");
-        out.field("params", &self.params()).field("skipped", &self.skipped()).finish_non_exhaustive()
+        out.field("params", &self.params())
+            .field("skipped", &self.skipped())
+            .finish_non_exhaustive()
     }
 }
 

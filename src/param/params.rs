@@ -82,8 +82,8 @@ pub struct Param<'a> {
 }
 
 impl<'a> Param<'a> {
-    /// The type to declare in Parse: int4 (23), int8 (20), numeric (1700), bool (16) or bit (1560). For a string
-    /// it is 0, so that the server infers the type as it would for the literal.
+    /// The type to declare in Parse: int4 (23), int8 (20), numeric (1700), bool (16) or bit (1560).
+    /// For a string it is 0, so that the server infers the type as it would for the literal.
     #[inline]
     pub fn type_oid(&self) -> u32 {
         self.expected.declared
@@ -95,7 +95,8 @@ impl<'a> Param<'a> {
         self.value
     }
 
-    /// The bytes of the literal in the original, with its sign unless a parenthesis or comment comes between.
+    /// The bytes of the literal in the original, with its sign unless a parenthesis or comment
+    /// comes between.
     #[inline]
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -104,7 +105,10 @@ impl<'a> Param<'a> {
 
 impl fmt::Debug for Param<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Param").field("type_oid", &self.type_oid()).field("span", &self.span()).finish_non_exhaustive()
+        f.debug_struct("Param")
+            .field("type_oid", &self.type_oid())
+            .field("span", &self.span())
+            .finish_non_exhaustive()
     }
 }
 
@@ -120,7 +124,9 @@ impl Expected {
         // The domains of `information_schema` start here too.
         const FIRST_ADDED_TYPE: u32 = 10_000;
         match self.declared {
-            oid::UNSPECIFIED => inferred < FIRST_ADDED_TYPE && (inferred != oid::INTERVAL || self.is_cast),
+            oid::UNSPECIFIED => {
+                inferred < FIRST_ADDED_TYPE && (inferred != oid::INTERVAL || self.is_cast)
+            }
             declared => inferred == declared,
         }
     }

@@ -28,9 +28,12 @@ impl PositionMap {
 
     /// Both positions count characters from 1.
     pub fn original_position(&self, original: &str, rewritten: &str, position: usize) -> usize {
-        let offset =
-            rewritten.char_indices().nth(position.saturating_sub(1)).map_or(rewritten.len(), |(at, _)| at) as u32;
-        let offset = match self.0[..self.0.partition_point(|edit| edit.new.start <= offset)].last() {
+        let offset = rewritten
+            .char_indices()
+            .nth(position.saturating_sub(1))
+            .map_or(rewritten.len(), |(at, _)| at) as u32;
+        let offset = match self.0[..self.0.partition_point(|edit| edit.new.start <= offset)].last()
+        {
             Some(edit) if offset < edit.new.end => edit.origin,
             Some(edit) => offset - edit.new.end + edit.old.end,
             None => offset,

@@ -4,7 +4,8 @@ use std::fmt;
 
 macro_rules! reasons {
     ($($variant:ident $name:literal $explanation:literal;)*) => {
-        /// Why a statement was skipped, or a literal left in the text. `Display` gives the explanation.
+        /// Why a statement was skipped, or a literal left in the text. `Display` gives the
+        /// explanation.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Reason {

@@ -6,7 +6,9 @@ use super::Reason;
 use super::rules::names_the_clock;
 use crate::Dialect;
 use crate::ast::Constant;
-use crate::lex::{self, Class, Decoded, Lexeme, Tokens, byte_at, is_space, is_word_byte, oid, quick};
+use crate::lex::{
+    self, Class, Decoded, Lexeme, Tokens, byte_at, is_space, is_word_byte, oid, quick,
+};
 
 /// What to read at one place of a statement, and how it becomes a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,16 +24,26 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    /// Reads a literal that starts at `at`. Returns its end and value, or `None` if it cannot be a parameter.
+    /// Reads a literal that starts at `at`. Returns its end and value, or `None` if it cannot be a
+    /// parameter.
     #[inline(always)]
-    pub fn read(self, sql: &str, at: usize, dialect: Dialect, buffer: &mut String) -> Option<(usize, Decoded)> {
-        self.read_quickly(sql.as_bytes(), at).or_else(|| self.read_in_full(sql, at, dialect, buffer))
+    pub fn read(
+        self,
+        sql: &str,
+        at: usize,
+        dialect: Dialect,
+        buffer: &mut String,
+    ) -> Option<(usize, Decoded)> {
+        self.read_quickly(sql.as_bytes(), at)
+            .or_else(|| self.read_in_full(sql, at, dialect, buffer))
     }
 
     #[inline(always)]
     pub fn read_quickly(self, text: &[u8], at: usize) -> Option<(usize, Decoded)> {
         match self.class {
-            Class::Number if !self.negate || text[..at].ends_with(b"-") && byte_at(text, at) != b'0' => {
+            Class::Number
+                if !self.negate || text[..at].ends_with(b"-") && byte_at(text, at) != b'0' =>
+            {
                 let end = quick::integer_end(text, at)?;
                 Some((end, Decoded::as_written(oid::INT4, at - usize::from(self.negate)..end)))
             }
@@ -44,11 +56,20 @@ impl Reading {
     }
 
     #[inline(never)]
-    pub fn read_in_full(self, sql: &str, at: usize, dialect: Dialect, buffer: &mut String) -> Option<(usize, Decoded)> {
+    pub fn read_in_full(
+        self,
+        sql: &str,
+        at: usize,
+        dialect: Dialect,
+        buffer: &mut String,
+    ) -> Option<(usize, Decoded)> {
         let text = sql.as_bytes();
         let end = match self.class {
             Class::Bool => word_end(text, at, "true").or_else(|| word_end(text, at, "false"))?,
-            _ => lex::literal_at(text, at, dialect).filter(|(class, _)| *class == self.class)?.1.ok()?,
+            _ => lex::literal_at(text, at, dialect)
+                .filter(|(class, _)| *class == self.class)?
+                .1
+                .ok()?,
         };
         let decoded = lex::decode(sql, at..end, self.class, self.negate, dialect, buffer)?;
         // The walker goes by the tree, in which the least int4 is not an integer.
@@ -59,13 +80,15 @@ impl Reading {
 
 fn word_end(text: &[u8], at: usize, word: &str) -> Option<usize> {
     let end = at + word.len();
-    (text.get(at..end)?.eq_ignore_ascii_case(word.as_bytes()) && !is_word_byte(byte_at(text, end))).then_some(end)
+    (text.get(at..end)?.eq_ignore_ascii_case(word.as_bytes()) && !is_word_byte(byte_at(text, end)))
+        .then_some(end)
 }
 
 /// One literal, and the verdict on it.
 #[derive(Clone, Copy)]
 pub(crate) struct Site {
-    /// Where the expression starts: at a folded minus sign, the type of `type 'string'`, or the token.
+    /// Where the expression starts: at a folded minus sign, the type of `type 'string'`, or the
+    /// token.
     pub lead: u32,
     pub start: u32,
     pub end: u32,
@@ -79,7 +102,8 @@ pub(crate) struct Site {
 }
 
 impl Site {
-    /// `None` if there is no such literal at `location`: the grammar makes constants of some keywords.
+    /// `None` if there is no such literal at `location`: the grammar makes constants of some
+    /// keywords.
     #[inline]
     pub(super) fn locate(
         sql: &str,
@@ -95,18 +119,27 @@ impl Site {
             Constant::BitString(_) => Class::Bits,
             Constant::Boolean(_) | Constant::Null => Class::Bool,
         };
-        let (start, negate) =
-            if byte_at(text, location) == b'-' { after_signs(text, location, dialect)? } else { (location, false) };
-        // The grammar moves any constant's location to a minus before it, but folds the minus only into a number.
-        let (location, negate) = if class == Class::Number { (location, negate) } else { (start, false) };
+        let (start, negate) = if byte_at(text, location) == b'-' {
+            after_signs(text, location, dialect)?
+        } else {
+            (location, false)
+        };
+        // The grammar moves any constant's location to a minus before it, but folds the minus only
+        // into a number.
+        let (location, negate) =
+            if class == Class::Number { (location, negate) } else { (start, false) };
         let reading = Reading { class, negate, int4_only: false, is_cast: false };
-        let read = if value == Constant::Null { None } else { reading.read(sql, start, dialect, buffer) };
+        let read =
+            if value == Constant::Null { None } else { reading.read(sql, start, dialect, buffer) };
         let (end, kept) = match read {
-            Some((end, ours)) if agrees(ours.text.get(sql, buffer), value, &sql[start..end]) => (end, None),
+            Some((end, ours)) if agrees(ours.text.get(sql, buffer), value, &sql[start..end]) => {
+                (end, None)
+            }
             // `LIMIT ALL` is a NULL too.
             _ if value == Constant::Null => (word_end(text, start, "null")?, Some(Reason::Null)),
             _ => {
-                let (_, end) = lex::literal_at(text, start, dialect).filter(|(found, _)| *found == class)?;
+                let (_, end) =
+                    lex::literal_at(text, start, dialect).filter(|(found, _)| *found == class)?;
                 (end.ok()?, Some(Reason::Spelling))
             }
         };
@@ -126,7 +159,8 @@ impl Site {
     }
 
     pub fn names_the_clock(&self, sql: &str) -> bool {
-        self.hides_the_clock || self.reading.class == Class::String && names_the_clock(&sql[self.span()])
+        self.hides_the_clock
+            || self.reading.class == Class::String && names_the_clock(&sql[self.span()])
     }
 
     /// `type 'string'`.
@@ -141,7 +175,8 @@ impl Site {
             return 0;
         }
         let lead = &text[self.lead as usize..self.start as usize];
-        let is_sign = lead.iter().all(|&byte| byte == b'-' || is_space(byte)) && !lead.windows(2).any(|w| w == b"--");
+        let is_sign = lead.iter().all(|&byte| byte == b'-' || is_space(byte))
+            && !lead.windows(2).any(|w| w == b"--");
         if is_sign { u8::try_from(lead.len()).unwrap_or(0) } else { 0 }
     }
 }
@@ -159,13 +194,15 @@ fn after_signs(text: &[u8], location: usize, dialect: Dialect) -> Option<(usize,
     None
 }
 
-/// Whether our lexer and PostgreSQL's read the same value, which also shows that they saw the same token.
+/// Whether our lexer and PostgreSQL's read the same value, which also shows that they saw the same
+/// token.
 fn agrees(ours: &str, theirs: Constant<'_>, token: &str) -> bool {
     match theirs {
         Constant::Integer(number) => {
             let digits = ours.strip_prefix('-').unwrap_or(ours);
-            let magnitude =
-                digits.bytes().fold(0_u32, |total, digit| total.wrapping_mul(10).wrapping_add(u32::from(digit & 0xF)));
+            let magnitude = digits.bytes().fold(0_u32, |total, digit| {
+                total.wrapping_mul(10).wrapping_add(u32::from(digit & 0xF))
+            });
             magnitude == number.unsigned_abs() && (digits.len() < ours.len()) == (number < 0)
         }
         Constant::Float(written) => written.trim_start_matches('-') == token,

@@ -1,6 +1,7 @@
 //! The rewritten text of a statement, and where its values come from.
 //!
-//! A template is built from one text, its exemplar, and serves every text that differs from it only in the holes.
+//! A template is built from one text, its exemplar, and serves every text that differs from it only
+//! in the holes.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -52,8 +53,8 @@ pub(super) struct Edit {
 /// What a text must have around the holes.
 pub(crate) struct Pattern {
     pub dialect: Dialect,
-    /// The exemplar without its holes, so no lifted value is kept. After that comes one byte for each hole: the
-    /// first byte that its token must have, or 0 for any.
+    /// The exemplar without its holes, so no lifted value is kept. After that comes one byte for
+    /// each hole: the first byte that its token must have, or 0 for any.
     pub bytes: Box<[u8]>,
     /// Where the part after the last hole starts in `bytes`.
     pub tail: usize,
@@ -82,7 +83,8 @@ impl Template {
         Template { skipped: Some(reason), ..Template::default() }
     }
 
-    /// Lifts every site that is not kept, and drops `comments`. Sets `fillings` to the exemplar's own.
+    /// Lifts every site that is not kept, and drops `comments`. Sets `fillings` to the exemplar's
+    /// own.
     pub fn build(
         sql: &str,
         dialect: Dialect,
@@ -94,8 +96,13 @@ impl Template {
         fillings.buffer.clone_from(&analysis.buffer);
         let lifted = || analysis.sites.iter().filter(|site| site.kept.is_none());
         let param_count = lifted().count();
-        if let Some(reason) = analysis.skipped.or((param_count > MOST_PARAMS).then_some(Reason::TooManyParameters)) {
-            return Template { summary_allowance: summary_allowance(sql, 0), ..Template::skipping(reason) };
+        if let Some(reason) =
+            analysis.skipped.or((param_count > MOST_PARAMS).then_some(Reason::TooManyParameters))
+        {
+            return Template {
+                summary_allowance: summary_allowance(sql, 0),
+                ..Template::skipping(reason)
+            };
         }
         let mut template = Template {
             holes: Vec::with_capacity(param_count + comments.len()),
@@ -109,8 +116,14 @@ impl Template {
         if param_count + comments.len() > 0 {
             fillings.holes.reserve(template.holes.capacity());
             template.sql.reserve_exact(sql.len() + 4 * param_count);
-            let mut splicer =
-                Splicer { template: &mut template, fillings, exemplar: sql, dialect, comments, copied: 0 };
+            let mut splicer = Splicer {
+                template: &mut template,
+                fillings,
+                exemplar: sql,
+                dialect,
+                comments,
+                copied: 0,
+            };
             lifted().zip(1..).for_each(|(site, number)| splicer.lift(site, number));
             splicer.copy_up_to(sql.len());
         }
@@ -163,26 +176,41 @@ impl Splicer<'_> {
             // `DATE '…'` becomes `CAST($1 AS DATE)`, which has the same column name.
             self.replace(lead..lead, token.start, Piece::CastOpening(number));
             self.copy_up_to(
-                self.exemplar[..token.start].trim_end_matches(' ').len().max(self.comments_end(token.start)),
+                self.exemplar[..token.start]
+                    .trim_end_matches(' ')
+                    .len()
+                    .max(self.comments_end(token.start)),
             );
             self.replace(self.copied..token.end, token.start, Piece::CastClosing);
         } else if sign_length > 0 || lead == token.start {
             self.replace(lead..token.end, lead, Piece::Param(number));
         } else {
             // Parentheses and comments between the signs and the number stay.
-            let before = Tokens::starting_at(text, lead, self.dialect).take_while(|sign| sign.start < token.start);
-            for sign in before.filter(|sign| sign.kind == Lexeme::Symbol && text[sign.start] == b'-') {
+            let before = Tokens::starting_at(text, lead, self.dialect)
+                .take_while(|sign| sign.start < token.start);
+            for sign in
+                before.filter(|sign| sign.kind == Lexeme::Symbol && text[sign.start] == b'-')
+            {
                 self.replace(sign.span(), lead, Piece::Space);
             }
             self.replace(token, lead, Piece::Param(number));
         }
-        self.template.holes.push(Hole { start: site.start, end: site.end, reading: Some(site.reading), sign_length });
+        self.template.holes.push(Hole {
+            start: site.start,
+            end: site.end,
+            reading: Some(site.reading),
+            sign_length,
+        });
         self.fillings.holes.push(Filling { start: site.start, end: site.end, value: site.value });
     }
 
     /// The end of the last comment to drop before `limit`, or 0.
     fn comments_end(&self, limit: usize) -> usize {
-        self.comments.iter().take_while(|comment| comment.start < limit).last().map_or(0, |comment| comment.end)
+        self.comments
+            .iter()
+            .take_while(|comment| comment.start < limit)
+            .last()
+            .map_or(0, |comment| comment.end)
     }
 
     #[inline(always)]
@@ -233,7 +261,8 @@ impl Splicer<'_> {
             Piece::CastClosing => out.push(')'),
             Piece::Space => out.push(' '),
         }
-        let (old_span, new_span) = (old.start as u32..old.end as u32, start as u32..out.len() as u32);
+        let (old_span, new_span) =
+            (old.start as u32..old.end as u32, start as u32..out.len() as u32);
         self.template.edits.push(Edit { old: old_span, new: new_span, origin: origin as u32 });
         self.copied = old.end;
     }

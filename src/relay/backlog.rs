@@ -1,4 +1,5 @@
-//! Follows the traffic that passes through untouched, to know when the server has answered all of it.
+//! Follows the traffic that passes through untouched, to know when the server has answered all of
+//! it.
 
 use std::collections::VecDeque;
 
@@ -53,9 +54,11 @@ impl Backlog {
     pub fn server_sent(&mut self, kind: u8) {
         let Some(&oldest) = self.waiting.front() else { return };
         match (oldest, kind) {
-            (b'P', b'1') | (b'B', b'2') | (b'C', b'3') | (b'D', b'T' | b'n') | (b'E', b'C' | b'I' | b's') => {
-                self.answered(1)
-            }
+            (b'P', b'1')
+            | (b'B', b'2')
+            | (b'C', b'3')
+            | (b'D', b'T' | b'n')
+            | (b'E', b'C' | b'I' | b's') => self.answered(1),
             (b'Q' | b'F' | b'S', b'Z') => self.answered(1),
             (_, b'E') if is_extended(oldest) => {
                 let sync = self.waiting.iter().position(|&kind| kind == b'S');
@@ -73,7 +76,8 @@ impl Backlog {
         self.copying = false;
     }
 
-    /// The client may have sent Syncs, and even the end of its data, before the server asked for any.
+    /// The client may have sent Syncs, and even the end of its data, before the server asked for
+    /// any.
     fn copy_began(&mut self) {
         while let Some(&kind @ (b'S' | COPY_END)) = self.waiting.get(1) {
             self.waiting.remove(1);

@@ -13,11 +13,12 @@ use super::messages::{self, Target};
 use super::statements::{Plan, Statements};
 use crate::{Dialect, Error, ErrorKind, Parameterized, Rewriter, Scratch};
 
-/// Runs a client's simple queries as prepared statements on one server connection, and turns the replies back into
-/// what a simple query returns. It has no sockets or clock, and keeps nothing about the client.
+/// Runs a client's simple queries as prepared statements on one server connection, and turns the
+/// replies back into what a simple query returns. It has no sockets or clock, and keeps nothing
+/// about the client.
 ///
-/// Give it every byte in both directions, in any chunks. After an error of kind [`ErrorKind::Protocol`], close the
-/// connection.
+/// Give it every byte in both directions, in any chunks. After an error of kind
+/// [`ErrorKind::Protocol`], close the connection.
 ///
 /// ```
 /// use std::time::Instant;
@@ -52,12 +53,14 @@ pub struct Relay {
 }
 
 impl Relay {
-    /// A relay for a connection whose start-up packet has just been sent. Authentication passes through it.
+    /// A relay for a connection whose start-up packet has just been sent. Authentication passes
+    /// through it.
     pub fn new(group: &RelayGroup) -> Relay {
         Relay { backlog: Backlog::new(true), ..Relay::after_startup(group, Dialect::default()) }
     }
 
-    /// A relay for a connection that is idle, outside any transaction, and has reported the settings in `dialect`.
+    /// A relay for a connection that is idle, outside any transaction, and has reported the
+    /// settings in `dialect`.
     pub fn after_startup(group: &RelayGroup, dialect: Dialect) -> Relay {
         Relay {
             group: group.clone(),
@@ -79,32 +82,36 @@ impl Relay {
         self.dialect
     }
 
-    /// Whether a rewritten query is under way. Until it is answered the relay takes nothing more from the client,
-    /// and may itself have more to write to the server.
+    /// Whether a rewritten query is under way. Until it is answered the relay takes nothing more
+    /// from the client, and may itself have more to write to the server.
     pub fn is_busy(&self) -> bool {
         self.exchange.is_some()
     }
 
     /// Whether the server has answered everything that was sent.
     pub fn is_ready(&self) -> bool {
-        let is_between_messages = self.from_client.is_between_messages() && self.from_server.is_between_messages();
+        let is_between_messages =
+            self.from_client.is_between_messages() && self.from_server.is_between_messages();
         self.exchange.is_none() && self.backlog.is_empty() && is_between_messages
     }
 
-    /// Whether it is ready and outside any transaction, so that a pooler can give it to another client.
+    /// Whether it is ready and outside any transaction, so that a pooler can give it to another
+    /// client.
     pub fn is_idle(&self) -> bool {
         self.is_ready() && self.backlog.status == b'I'
     }
 
-    /// Drops this connection's statements, after a change to its session that the relay cannot have seen.
+    /// Drops this connection's statements, after a change to its session that the relay cannot have
+    /// seen.
     pub fn invalidate(&mut self) {
         self.freshness.invalidate();
     }
 
-    /// Takes bytes from the client, rewrites the queries among them, and appends what to write to `to_server`.
+    /// Takes bytes from the client, rewrites the queries among them, and appends what to write to
+    /// `to_server`.
     ///
-    /// Returns how many bytes it took. It stops after a query that it rewrote, since nothing may overtake a fallback:
-    /// offer the rest again after the next [`receive`](Relay::receive).
+    /// Returns how many bytes it took. It stops after a query that it rewrote, since nothing may
+    /// overtake a fallback: offer the rest again after the next [`receive`](Relay::receive).
     pub fn send(
         &mut self,
         from_client: &[u8],
@@ -114,16 +121,22 @@ impl Relay {
         to_server: &mut Vec<u8>,
     ) -> Result<usize, Error> {
         let mut input = from_client;
-        let (is_on, longest) = (self.group.0.config.capacity > 0, self.group.0.config.longest_query());
+        let (is_on, longest) =
+            (self.group.0.config.capacity > 0, self.group.0.config.longest_query());
         while self.exchange.is_none() {
             let follows_binds = self.freshness.follows_binds();
-            let is_wanted = |kind| matches!(kind, b'Q' | b'P') || follows_binds && matches!(kind, b'B' | b'C');
-            match self.from_client.next(&mut input, |kind, size| Ok(is_on && is_wanted(kind) && size <= longest))? {
+            let is_wanted =
+                |kind| matches!(kind, b'Q' | b'P') || follows_binds && matches!(kind, b'B' | b'C');
+            match self
+                .from_client
+                .next(&mut input, |kind, size| Ok(is_on && is_wanted(kind) && size <= longest))?
+            {
                 None => break,
                 Some(Frame::More(bytes)) => to_server.extend_from_slice(bytes),
                 Some(Frame::Start(bytes)) => self.forward(&bytes, None, to_server),
                 Some(Frame::Whole(message)) => {
-                    let sql = (message[0] == b'Q' && self.can_prepare()).then(|| message[HEADER..].strip_suffix(&[0]));
+                    let sql = (message[0] == b'Q' && self.can_prepare())
+                        .then(|| message[HEADER..].strip_suffix(&[0]));
                     let sql = sql.flatten().and_then(|sql| str::from_utf8(sql).ok());
                     // The server gives its own answer to text that we cannot read.
                     match sql.and_then(|sql| rewriter.rewrite(sql, self.dialect, scratch).ok()) {
@@ -153,8 +166,8 @@ impl Relay {
         Ok(())
     }
 
-    /// Takes bytes from the server. It passes what the client is to get to `to_client`, rows as slices of
-    /// `from_server`, and may append more to write to `to_server`.
+    /// Takes bytes from the server. It passes what the client is to get to `to_client`, rows as
+    /// slices of `from_server`, and may append more to write to `to_server`.
     pub fn receive(
         &mut self,
         from_server: &[u8],
@@ -165,8 +178,12 @@ impl Relay {
         loop {
             let in_exchange = self.exchange.is_some();
             let wants_whole = |kind, size| match kind {
-                b'Z' if size != HEADER + 1 => Err(protocol_error("malformed ReadyForQuery from the server")),
-                b'C' | b'S' if size > 16 << 20 => Err(protocol_error("oversized status message from the server")),
+                b'Z' if size != HEADER + 1 => {
+                    Err(protocol_error("malformed ReadyForQuery from the server"))
+                }
+                b'C' | b'S' if size > 16 << 20 => {
+                    Err(protocol_error("oversized status message from the server"))
+                }
                 b'C' | b'S' | b'Z' => Ok(true),
                 _ => Ok(in_exchange && kind != b'D'),
             };
@@ -180,7 +197,9 @@ impl Relay {
                     }
                     to_client(&bytes);
                 }
-                Some(Frame::Whole(message)) => self.on_server_message(&message, to_server, &mut to_client)?,
+                Some(Frame::Whole(message)) => {
+                    self.on_server_message(&message, to_server, &mut to_client)?
+                }
             }
         }
     }
@@ -188,20 +207,28 @@ impl Relay {
     fn can_prepare(&self) -> bool {
         // The rest of a half-read notice must not be taken for a reply.
         let is_quiet = self.backlog.is_empty() && self.from_server.is_between_messages();
-        is_quiet && self.backlog.status != b'E' && self.group.0.config.capacity > 0 && self.freshness.allows_preparing()
+        is_quiet
+            && self.backlog.status != b'E'
+            && self.group.0.config.capacity > 0
+            && self.freshness.allows_preparing()
     }
 
     fn dispatch(&mut self, query: &Parameterized<'_>, now: Instant, to_server: &mut Vec<u8>) {
         let config = &self.group.0.config;
-        let is_plain = query.skipped().is_none() && !query.changes_session() && query.dialect().suits(self.dialect);
+        let is_plain = query.skipped().is_none()
+            && !query.changes_session()
+            && query.dialect().suits(self.dialect);
         if !is_plain && config.capacity > 0 {
             self.freshness.on_query(Some(query.original().as_bytes()), self.dialect);
         }
         if self.freshness.take_stale() {
             self.statements.clear();
         }
-        let is_candidate = is_plain && self.can_prepare() && query.original().len() <= config.longest_query();
-        let (round, statement) = match is_candidate.then(|| self.statements.plan(query, now, config)) {
+        let is_candidate =
+            is_plain && self.can_prepare() && query.original().len() <= config.longest_query();
+        let (round, statement) = match is_candidate
+            .then(|| self.statements.plan(query, now, config))
+        {
             Some(Plan::Prepare(statement)) => (Round::Prepare, statement),
             Some(Plan::Run(statement)) => (Round::Run, statement),
             simple => {
@@ -220,10 +247,15 @@ impl Relay {
     }
 
     fn parts(&mut self) -> Parts<'_> {
-        Parts { request: &mut self.request, statements: &mut self.statements, config: &self.group.0.config }
+        Parts {
+            request: &mut self.request,
+            statements: &mut self.statements,
+            config: &self.group.0.config,
+        }
     }
 
-    /// Passes on the start of a client's message, or the `whole` of one that was short enough to read.
+    /// Passes on the start of a client's message, or the `whole` of one that was short enough to
+    /// read.
     fn forward(&mut self, bytes: &[u8], whole: Option<&[u8]>, to_server: &mut Vec<u8>) {
         match (bytes[0], whole.map(messages::two_strings)) {
             _ if self.group.0.config.capacity == 0 => {}
@@ -282,7 +314,9 @@ impl Relay {
                 b'C' if self.group.0.config.capacity > 0 => {
                     self.freshness.on_command_tag(messages::two_strings(message)[0])
                 }
-                b'Z' if self.backlog.is_empty() && self.backlog.status == b'I' => self.freshness.settle(),
+                b'Z' if self.backlog.is_empty() && self.backlog.status == b'I' => {
+                    self.freshness.settle()
+                }
                 _ => {}
             }
             to_client(message);
@@ -325,6 +359,8 @@ impl Relay {
 impl fmt::Debug for Relay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut out = f.debug_struct("Relay");
-        out.field("statements", &self.statements.len()).field("is_ready", &self.is_ready()).finish_non_exhaustive()
+        out.field("statements", &self.statements.len())
+            .field("is_ready", &self.is_ready())
+            .finish_non_exhaustive()
     }
 }

@@ -16,7 +16,8 @@ pub(super) enum Effect {
     Session,
     /// It adds to the schema, which may change what a name means on any connection.
     Schema,
-    /// It may change the type of a column, under statements that other connections are about to bind.
+    /// It may change the type of a column, under statements that other connections are about to
+    /// bind.
     Alteration,
 }
 
@@ -33,7 +34,8 @@ impl Effect {
 
 #[derive(Default)]
 pub(super) struct Judge {
-    /// Temporary tables made on this connection, so that indexing or dropping one need not disturb the others.
+    /// Temporary tables made on this connection, so that indexing or dropping one need not disturb
+    /// the others.
     temporary: AHashSet<Box<[u8]>>,
     /// The largest effect of any statement given to PREPARE, which EXECUTE may then have.
     prepared: Effect,
@@ -62,7 +64,10 @@ fn folded(name: &[u8]) -> Box<[u8]> {
 
 impl Judge {
     pub fn effect_of(&mut self, text: &[u8], dialect: Dialect) -> Effect {
-        Split::new(text, dialect).map(|span| self.statement(&text[span], dialect)).max().unwrap_or_default()
+        Split::new(text, dialect)
+            .map(|span| self.statement(&text[span], dialect))
+            .max()
+            .unwrap_or_default()
     }
 
     fn statement(&mut self, text: &[u8], dialect: Dialect) -> Effect {
@@ -72,15 +77,17 @@ impl Judge {
         let Some((&command, rest)) = head.split_first() else { return Effect::None };
         let is = |choices| is_one_of(command, choices);
         // What follows any of the given words.
-        let after = |choices| &rest[rest.iter().take_while(|word| is_one_of(word, choices)).count()..];
+        let after =
+            |choices| &rest[rest.iter().take_while(|word| is_one_of(word, choices)).count()..];
 
         if is("select insert update delete merge values table with ( explain declare copy") {
             inner_effect(text, dialect)
         } else if is("commit") && rest.first().is_some_and(|word| is_one_of(word, "prepared")) {
             Effect::Alteration
-        } else if is("begin start commit end rollback abort savepoint release show fetch move close listen notify \
-            unlisten lock truncate vacuum analyze analyse checkpoint comment refresh reindex cluster")
-        {
+        } else if is(
+            "begin start commit end rollback abort savepoint release show fetch move close listen notify \
+            unlisten lock truncate vacuum analyze analyse checkpoint comment refresh reindex cluster",
+        ) {
             Effect::None
         } else if is("set reset") {
             match after("local session") {
@@ -99,10 +106,17 @@ impl Judge {
             self.creation(after("or replace global local unique"))
         } else if is("drop alter") && head.len() < HEAD {
             match after("table view sequence if exists only") {
-                names if is("drop") && names.split(|&word| word == b",").all(|name| self.names_temporary(name)) => {
+                names
+                    if is("drop")
+                        && names
+                            .split(|&word| word == b",")
+                            .all(|name| self.names_temporary(name)) =>
+                {
                     Effect::Session
                 }
-                [schema, b".", ..] if is("alter") && is_one_of(schema, "pg_temp") => Effect::Session,
+                [schema, b".", ..] if is("alter") && is_one_of(schema, "pg_temp") => {
+                    Effect::Session
+                }
                 _ => Effect::Alteration,
             }
         } else if is("drop alter do") {
@@ -117,15 +131,20 @@ impl Judge {
 
     fn creation(&mut self, words: &[&[u8]]) -> Effect {
         let Some((kind, rest)) = words.split_first() else { return Effect::None };
-        let name = &rest[rest.iter().take_while(|word| is_one_of(word, "table view sequence if not exists")).count()..];
+        let name = &rest[rest
+            .iter()
+            .take_while(|word| is_one_of(word, "table view sequence if not exists"))
+            .count()..];
         if is_one_of(kind, "temp temporary") {
             if self.temporary.len() == MOST_TEMPORARY {
                 self.temporary.clear();
             }
-            self.temporary.extend(name.first().filter(|name| name.len() < 128).map(|name| folded(name)));
+            self.temporary
+                .extend(name.first().filter(|name| name.len() < 128).map(|name| folded(name)));
             return Effect::Session;
         }
-        let indexed = rest.iter().position(|word| is_one_of(word, "on")).filter(|_| is_one_of(kind, "index"));
+        let indexed =
+            rest.iter().position(|word| is_one_of(word, "on")).filter(|_| is_one_of(kind, "index"));
         let is_local = match (indexed.map(|on| &rest[on + 1..]), name) {
             (Some(table), _) => self.names_temporary(table),
             (None, [schema, b".", ..]) => is_one_of(schema, "pg_temp"),
@@ -144,7 +163,8 @@ impl Judge {
     }
 }
 
-/// The effect of a query: by `set_config`, an update of `pg_settings`, SELECT INTO, or CREATE under EXPLAIN.
+/// The effect of a query: by `set_config`, an update of `pg_settings`, SELECT INTO, or CREATE under
+/// EXPLAIN.
 fn inner_effect(text: &[u8], dialect: Dialect) -> Effect {
     let mut tokens = Tokens::new(text, dialect).without_comments();
     let (mut effect, mut previous) = (Effect::None, &text[..0]);
@@ -152,7 +172,8 @@ fn inner_effect(text: &[u8], dialect: Dialect) -> Effect {
     while let Some(token) = tokens.next() {
         let word = &text[token.span()];
         let is = |spelling| matches!(token.kind, Lexeme::Word) && token.is(text, spelling);
-        let ahead = |distance| tokens.clone().nth(distance).map_or(&text[..0], |next| &text[next.span()]);
+        let ahead =
+            |distance| tokens.clone().nth(distance).map_or(&text[..0], |next| &text[next.span()]);
         is_update |= is("update");
         let found = if is("set_config") || word == b"\"set_config\"" {
             match (ahead(1), ahead(2)) {
@@ -162,7 +183,11 @@ fn inner_effect(text: &[u8], dialect: Dialect) -> Effect {
         } else if is_update && (is("pg_settings") || word == b"\"pg_settings\"") {
             Effect::Session
         } else if is("create") || is("into") && !is_one_of(previous, "insert merge") {
-            if is_one_of(ahead(0), "temp temporary local global pg_temp") { Effect::Session } else { Effect::Schema }
+            if is_one_of(ahead(0), "temp temporary local global pg_temp") {
+                Effect::Session
+            } else {
+                Effect::Schema
+            }
         } else {
             Effect::None
         };

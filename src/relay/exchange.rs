@@ -1,8 +1,8 @@
 //! One rewritten query on its way through the server.
 //!
-//! An exchange is up to three rounds, each ended by ReadyForQuery: Prepare (only the first time), Run, and Recover
-//! (only after a failure inside a transaction block). Until BindComplete nothing has run, so any failure up to
-//! there can be answered by sending the client's original.
+//! An exchange is up to three rounds, each ended by ReadyForQuery: Prepare (only the first time),
+//! Run, and Recover (only after a failure inside a transaction block). Until BindComplete nothing
+//! has run, so any failure up to there can be answered by sending the client's original.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -103,12 +103,14 @@ pub(super) struct Parts<'a> {
     pub config: &'a RelayConfig,
 }
 
-/// Whether an error before BindComplete could be due to the rewrite. The others, such as a cancel, timeout,
-/// deadlock or lack of resources, are the statement's own outcome, and retrying would hide them.
+/// Whether an error before BindComplete could be due to the rewrite. The others, such as a cancel,
+/// timeout, deadlock or lack of resources, are the statement's own outcome, and retrying would hide
+/// them.
 fn is_recoverable(error: &[u8]) -> bool {
     let code = messages::field(error, b'C').unwrap_or_default();
     let is_external =
-        matches!(code.get(..2), None | Some(b"25" | b"40" | b"53" | b"57" | b"58" | b"72")) || code == b"55P03";
+        matches!(code.get(..2), None | Some(b"25" | b"40" | b"53" | b"57" | b"58" | b"72"))
+            || code == b"55P03";
     !is_external && !matches!(messages::field(error, b'V'), Some(b"FATAL" | b"PANIC"))
 }
 
@@ -119,8 +121,10 @@ impl Exchange {
 
     pub fn start(&mut self, round: Round, parts: Parts<'_>, out: &mut Vec<u8>) {
         let Parts { request: Request { script, values, held, .. }, statements, .. } = parts;
-        let (Statement { name, sql, types, .. }, ours) = (&*self.statement, statements.prefix.as_str());
-        (self.round, self.progress) = (round, Progress { can_recover: !self.is_guarded, ..Progress::default() });
+        let (Statement { name, sql, types, .. }, ours) =
+            (&*self.statement, statements.prefix.as_str());
+        (self.round, self.progress) =
+            (round, Progress { can_recover: !self.is_guarded, ..Progress::default() });
         held.clear();
         if round == Round::Recover {
             messages::query(out, &format!("ROLLBACK TO {ours}; RELEASE {ours}"));
@@ -131,7 +135,8 @@ impl Exchange {
             messages::close(out, Target::Statement, unused);
             script.push_back(Step::Closed);
         }
-        // These are parsed each time. A named one could have been deallocated unseen, and then abort the transaction.
+        // These are parsed each time. A named one could have been deallocated unseen, and then
+        // abort the transaction.
         let guard = |command: &str, done: Step, script: &mut VecDeque<Step>, out: &mut Vec<u8>| {
             if self.is_guarded {
                 messages::parse(out, "", &[command, ours].concat(), &[]);
@@ -169,7 +174,11 @@ impl Exchange {
 
     /// Checks that a row may come now.
     pub fn on_row(&self, request: &Request) -> Result<(), Error> {
-        if matches!(request.script.front(), Some(Step::Completed)) { Ok(()) } else { Err(unexpected(b'D')) }
+        if matches!(request.script.front(), Some(Step::Completed)) {
+            Ok(())
+        } else {
+            Err(unexpected(b'D'))
+        }
     }
 
     /// Takes any message but a row. Returns what comes next if it ends the round.
@@ -190,7 +199,9 @@ impl Exchange {
                 }
                 to_client(message);
             }
-            b'Z' if request.script.is_empty() => return Ok(Some(self.end_round(request, statements, to_client))),
+            b'Z' if request.script.is_empty() => {
+                return Ok(Some(self.end_round(request, statements, to_client)));
+            }
             _ => match (request.script.pop_front().ok_or_else(|| unexpected(kind))?, kind) {
                 (Step::Plain(expected), _) if expected == kind => {}
                 (Step::Closed, b'3') => drop(statements.to_close.pop_front()),
@@ -199,11 +210,15 @@ impl Exchange {
                 (Step::ParamTypes, b't') => {
                     let types = messages::described_types(message);
                     let fits = types.len() == request.expected.len()
-                        && types.zip(&request.expected).all(|(inferred, expected)| expected.accepts(inferred));
+                        && types
+                            .zip(&request.expected)
+                            .all(|(inferred, expected)| expected.accepts(inferred));
                     progress.is_unfit |= !fits;
                 }
                 // A rule can make a simple query return rows that a prepared one drops.
-                (Step::StatementColumns, b'n') => progress.is_unfit |= statements.returned_rows(key),
+                (Step::StatementColumns, b'n') => {
+                    progress.is_unfit |= statements.returned_rows(key)
+                }
                 (Step::StatementColumns, b'T') | (Step::PortalColumns, b'n') => {}
                 (Step::Bound, b'2') => {
                     (progress.is_bound, progress.can_recover) = (true, false);
@@ -218,7 +233,12 @@ impl Exchange {
         Ok(None)
     }
 
-    fn on_report(&mut self, report: &[u8], request: &mut Request, to_client: &mut impl FnMut(&[u8])) {
+    fn on_report(
+        &mut self,
+        report: &[u8],
+        request: &mut Request,
+        to_client: &mut impl FnMut(&[u8]),
+    ) {
         const MOST_HELD: usize = 1 << 20;
         let progress = &mut self.progress;
         let is_error = report[0] == b'E';
@@ -230,9 +250,13 @@ impl Exchange {
             }
         }
         let mut edited = Vec::with_capacity(report.len() + HEADER);
-        let map = |position| request.positions.original_position(&request.original, &self.statement.sql, position);
+        let map = |position| {
+            request.positions.original_position(&request.original, &self.statement.sql, position)
+        };
         // Before BindComplete, an error's context would name a parameter.
-        messages::edit_report(&mut edited, report, map, |code| code != b'W' || progress.is_bound || !is_error);
+        messages::edit_report(&mut edited, report, map, |code| {
+            code != b'W' || progress.is_bound || !is_error
+        });
         if is_error {
             progress.has_answered = true;
             if progress.is_bound {

@@ -1,5 +1,5 @@
-//! Cuts a byte stream into messages, however it is chunked. Only messages that must be read are buffered, and only
-//! as their bytes arrive.
+//! Cuts a byte stream into messages, however it is chunked. Only messages that must be read are
+//! buffered, and only as their bytes arrive.
 
 use std::borrow::Cow;
 use std::mem;
@@ -18,7 +18,8 @@ pub(super) enum Frame<'a> {
 }
 
 pub(super) struct Framer {
-    /// The type of message that comes in long runs and needs no attention: a row, or the client's COPY data.
+    /// The type of message that comes in long runs and needs no attention: a row, or the client's
+    /// COPY data.
     bulk: u8,
     /// An incomplete header, or the start of a message that is wanted whole.
     partial: Vec<u8>,
@@ -51,8 +52,8 @@ impl Framer {
         self.missing == 0 && self.partial.is_empty()
     }
 
-    /// Takes the next frame from `input`, or all of `input` if that completes none. Given a message's type and
-    /// size, `wants_whole` chooses between buffering and streaming it.
+    /// Takes the next frame from `input`, or all of `input` if that completes none. Given a
+    /// message's type and size, `wants_whole` chooses between buffering and streaming it.
     pub fn next<'a>(
         &mut self,
         input: &mut &'a [u8],
@@ -63,17 +64,28 @@ impl Framer {
         }
         if self.missing == 0 {
             if !self.partial.is_empty() || input.len() < HEADER {
-                self.partial.extend_from_slice(take(input, HEADER.saturating_sub(self.partial.len())));
+                self.partial
+                    .extend_from_slice(take(input, HEADER.saturating_sub(self.partial.len())));
             }
             let is_split = !self.partial.is_empty();
-            let Some((kind, size)) = header(if is_split { &self.partial } else { input }) else { return Ok(None) };
+            let Some((kind, size)) = header(if is_split { &self.partial } else { input }) else {
+                return Ok(None);
+            };
             check(kind, size)?;
             let is_whole = wants_whole(kind, size)?;
             if !is_split && (!is_whole || size <= input.len()) {
-                let size = if kind == self.bulk && !is_whole { run_length(input, kind, size) } else { size };
+                let size = if kind == self.bulk && !is_whole {
+                    run_length(input, kind, size)
+                } else {
+                    size
+                };
                 let bytes = take(input, size);
                 self.missing = size - bytes.len();
-                return Ok(Some(if is_whole { Frame::Whole(bytes.into()) } else { Frame::Start(bytes.into()) }));
+                return Ok(Some(if is_whole {
+                    Frame::Whole(bytes.into())
+                } else {
+                    Frame::Start(bytes.into())
+                }));
             }
             self.missing = size - self.partial.len();
             if !is_whole {
@@ -100,7 +112,11 @@ fn check(kind: u8, size: usize) -> Result<(), Error> {
     }
     match size {
         HEADER..=LARGEST => Ok(()),
-        _ => Err(protocol_error(format!("invalid length {} for a message of type '{}'", size - 1, char::from(kind)))),
+        _ => Err(protocol_error(format!(
+            "invalid length {} for a message of type '{}'",
+            size - 1,
+            char::from(kind)
+        ))),
     }
 }
 

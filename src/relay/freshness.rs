@@ -1,7 +1,9 @@
-//! Decides when a connection's prepared statements are out of date, and tells the rest of its group.
+//! Decides when a connection's prepared statements are out of date, and tells the rest of its
+//! group.
 //!
-//! From the moment a statement with an effect is sent until its transaction ends, this connection's queries stay
-//! simple. That covers SET LOCAL, rollbacks and savepoints without following any of them.
+//! From the moment a statement with an effect is sent until its transaction ends, this connection's
+//! queries stay simple. That covers SET LOCAL, rollbacks and savepoints without following any of
+//! them.
 
 use std::mem;
 use std::sync::atomic::Ordering::SeqCst;
@@ -80,7 +82,9 @@ impl Freshness {
         if name.is_empty() {
             self.client_statements.remove(name);
         }
-        if effect > Effect::None && (self.client_statements.len() >= MOST_CLIENT_STATEMENTS || name.len() > 63) {
+        if effect > Effect::None
+            && (self.client_statements.len() >= MOST_CLIENT_STATEMENTS || name.len() > 63)
+        {
             self.unlisted = self.unlisted.max(effect);
         } else if effect > Effect::None {
             let listed = self.client_statements.entry(name.into()).or_default();
@@ -109,7 +113,8 @@ impl Freshness {
         if self.has_unread_text || self.unsettled == Effect::None {
             self.begin(Effect::of_tag(tag));
         }
-        // The transaction can end without the connection going idle, in a pipeline or by COMMIT AND CHAIN.
+        // The transaction can end without the connection going idle, in a pipeline or by COMMIT AND
+        // CHAIN.
         if self.unsettled >= Effect::Schema && tag == b"COMMIT" {
             self.group.invalidate();
         }

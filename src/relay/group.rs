@@ -16,7 +16,12 @@ pub struct RelayConfig {
 
 impl Default for RelayConfig {
     fn default() -> RelayConfig {
-        RelayConfig { capacity: 512, max_bytes: 4 << 20, hot_after: 5, max_age: Duration::from_secs(60) }
+        RelayConfig {
+            capacity: 512,
+            max_bytes: 4 << 20,
+            hot_after: 5,
+            max_age: Duration::from_secs(60),
+        }
     }
 }
 
@@ -27,7 +32,8 @@ impl RelayConfig {
         RelayConfig { capacity: statements, ..self }
     }
 
-    /// The most bytes of SQL in those statements. The default is 4 MiB. A query over a quarter of it stays simple.
+    /// The most bytes of SQL in those statements. The default is 4 MiB. A query over a quarter of
+    /// it stays simple.
     #[must_use]
     pub fn max_bytes(self, max_bytes: usize) -> RelayConfig {
         RelayConfig { max_bytes, ..self }
@@ -39,8 +45,8 @@ impl RelayConfig {
         RelayConfig { hot_after: runs, ..self }
     }
 
-    /// The age at which a statement is prepared afresh, which bounds how long DDL that no relay saw can go
-    /// unnoticed. The default is 60 seconds.
+    /// The age at which a statement is prepared afresh, which bounds how long DDL that no relay saw
+    /// can go unnoticed. The default is 60 seconds.
     #[must_use]
     pub fn max_age(self, max_age: Duration) -> RelayConfig {
         RelayConfig { max_age, ..self }
@@ -51,8 +57,9 @@ impl RelayConfig {
     }
 }
 
-/// The [`Relay`](crate::Relay)s whose connections lead to the same data: DDL that one of them sees invalidates the
-/// statements of all. Clones are the same group. One for the whole process is always right.
+/// The [`Relay`](crate::Relay)s whose connections lead to the same data: DDL that one of them sees
+/// invalidates the statements of all. Clones are the same group. One for the whole process is
+/// always right.
 ///
 /// ```
 /// use pg_parameterize::{Relay, RelayConfig, RelayGroup};
@@ -83,7 +90,8 @@ impl RelayGroup {
         RelayGroup(Arc::new(Shared { config, ..Shared::default() }))
     }
 
-    /// Makes every relay drop its statements before its next query. Call it after DDL that did not pass through one.
+    /// Makes every relay drop its statements before its next query. Call it after DDL that did not
+    /// pass through one.
     pub fn invalidate(&self) {
         self.0.epoch.fetch_add(1, SeqCst);
     }

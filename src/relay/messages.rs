@@ -1,4 +1,5 @@
-//! The few protocol messages that the relay writes or reads. Encoders append to the caller's buffer.
+//! The few protocol messages that the relay writes or reads. Encoders append to the caller's
+//! buffer.
 
 use super::frames::HEADER;
 use crate::Params;
@@ -92,7 +93,13 @@ pub(super) fn two_strings(message: &[u8]) -> [&[u8]; 2] {
 
 /// The types in a ParameterDescription.
 pub(super) fn described_types(message: &[u8]) -> impl ExactSizeIterator<Item = u32> {
-    message.get(HEADER + 2..).unwrap_or_default().as_chunks().0.iter().map(|&oid| u32::from_be_bytes(oid))
+    message
+        .get(HEADER + 2..)
+        .unwrap_or_default()
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&oid| u32::from_be_bytes(oid))
 }
 
 /// The codes and values in an ErrorResponse or NoticeResponse.
@@ -106,12 +113,22 @@ pub(super) fn field(message: &[u8], wanted: u8) -> Option<&[u8]> {
     fields(message).find(|&(code, _)| code == wanted).map(|(_, value)| value)
 }
 
-/// Copies an ErrorResponse or NoticeResponse, with its position mapped and without the fields that `keep` rejects.
-pub(super) fn edit_report(out: &mut Vec<u8>, report: &[u8], map: impl Fn(usize) -> usize, keep: impl Fn(u8) -> bool) {
+/// Copies an ErrorResponse or NoticeResponse, with its position mapped and without the fields that
+/// `keep` rejects.
+pub(super) fn edit_report(
+    out: &mut Vec<u8>,
+    report: &[u8],
+    map: impl Fn(usize) -> usize,
+    keep: impl Fn(u8) -> bool,
+) {
     message(out, report[0], |out| {
         for (code, value) in fields(report).filter(|&(code, _)| keep(code)) {
             out.push(code);
-            match str::from_utf8(value).ok().filter(|_| code == b'P').and_then(|digits| digits.parse().ok()) {
+            match str::from_utf8(value)
+                .ok()
+                .filter(|_| code == b'P')
+                .and_then(|digits| digits.parse().ok())
+            {
                 Some(position) => string(out, map(position).to_string()),
                 None => string(out, value),
             }

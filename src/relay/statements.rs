@@ -65,7 +65,16 @@ impl Statements {
         let prefix = format!("pgp_{:016x}", keys.hash_one(0_u8));
         let (prepared, heat, to_close) =
             (LruCache::unbounded_with_hasher(RandomState::new()), AHashMap::new(), VecDeque::new());
-        Statements { prepared, bytes: 0, heat, heat_since: None, to_close, keys, prefix, names_issued: 0 }
+        Statements {
+            prepared,
+            bytes: 0,
+            heat,
+            heat_since: None,
+            to_close,
+            keys,
+            prefix,
+            names_issued: 0,
+        }
     }
 
     /// Counts a run of the statement, and says how to make it.
@@ -77,10 +86,14 @@ impl Statements {
         let key = hasher.finish();
 
         match self.prepared.get_mut(&key) {
-            Some((known, _)) if *known.sql != *query.sql() || !types().eq(known.types.iter().copied()) => {
+            Some((known, _))
+                if *known.sql != *query.sql() || !types().eq(known.types.iter().copied()) =>
+            {
                 return Plan::Simple(key);
             }
-            Some((known, runs)) if now.saturating_duration_since(known.prepared_at) < config.max_age => {
+            Some((known, runs))
+                if now.saturating_duration_since(known.prepared_at) < config.max_age =>
+            {
                 *runs = runs.saturating_add(1);
                 return Plan::Run(known.clone());
             }
@@ -102,10 +115,12 @@ impl Statements {
         }))
     }
 
-    /// Returns whether the statement is now hot. Each failure makes that take eight times as many runs.
+    /// Returns whether the statement is now hot. Each failure makes that take eight times as many
+    /// runs.
     fn warm(&mut self, key: u64, now: Instant, config: &RelayConfig) -> bool {
         // What made a statement fail may have passed, so even strikes are forgotten in the end.
-        if now.saturating_duration_since(*self.heat_since.get_or_insert(now)) / 10 > config.max_age {
+        if now.saturating_duration_since(*self.heat_since.get_or_insert(now)) / 10 > config.max_age
+        {
             self.heat.retain(|_, heat| heat.strikes == 0);
             self.heat_since = Some(now);
         }

@@ -48,12 +48,15 @@ impl Lifecycle<u64, Entry> for CountEvictions {
     }
 }
 
-/// `quick_cache` keeps new entries on probation, so a flood of one-off statements does not evict hot shapes.
+/// `quick_cache` keeps new entries on probation, so a flood of one-off statements does not evict
+/// hot shapes.
 pub(super) struct Cache {
-    shapes: Option<quick_cache::sync::Cache<u64, Entry, ByWeight, ahash::RandomState, CountEvictions>>,
+    shapes:
+        Option<quick_cache::sync::Cache<u64, Entry, ByWeight, ahash::RandomState, CountEvictions>>,
     changes: Arc<Changes>,
     keys: ahash::RandomState,
-    /// Shapes are replaced, not changed. These keep two threads from replacing the same one at once.
+    /// Shapes are replaced, not changed. These keep two threads from replacing the same one at
+    /// once.
     writers: [Mutex<()>; 16],
     /// No entry weighs less, which bounds their number.
     least_weight: u64,
@@ -77,16 +80,35 @@ impl Cache {
             .build();
         let shapes = options.ok().filter(|_| max_shapes > 0).map(|options| {
             let lifecycle = CountEvictions(changes.clone());
-            quick_cache::sync::Cache::with_options(options, ByWeight, ahash::RandomState::new(), lifecycle)
+            quick_cache::sync::Cache::with_options(
+                options,
+                ByWeight,
+                ahash::RandomState::new(),
+                lifecycle,
+            )
         });
         let (keys, writers) = Default::default();
         let most_shape_bytes = max_bytes / shards / 2;
-        Cache { shapes, changes, keys, writers, least_weight: least_weight as u64, most_shape_bytes, hash_mask: !0 }
+        Cache {
+            shapes,
+            changes,
+            keys,
+            writers,
+            least_weight: least_weight as u64,
+            most_shape_bytes,
+            hash_mask: !0,
+        }
     }
 
     /// Hashes the text with each literal, and each comment that is dropped, reduced to its kind.
     #[inline]
-    pub fn shape_hash(&self, text: &[u8], dialect: Dialect, pieces: &[Token], drop_comments: bool) -> u64 {
+    pub fn shape_hash(
+        &self,
+        text: &[u8],
+        dialect: Dialect,
+        pieces: &[Token],
+        drop_comments: bool,
+    ) -> u64 {
         let mut hasher = self.keys.build_hasher();
         std::hash::Hash::hash(&dialect, &mut hasher);
         let mut at = 0;
@@ -119,13 +141,18 @@ impl Cache {
     }
 
     pub fn lock(&self, hash: u64) -> MutexGuard<'_, ()> {
-        self.writers[hash as usize % self.writers.len()].lock().unwrap_or_else(PoisonError::into_inner)
+        self.writers[hash as usize % self.writers.len()]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn put(&self, hash: u64, shape: Shape, replaces: bool) {
         let size = shape.size();
         if let Some(shapes) = self.shapes.as_ref().filter(|_| size <= self.most_shape_bytes) {
-            shapes.insert(hash, Entry { shape: Arc::new(shape), weight: self.least_weight.max(size as u64) });
+            shapes.insert(
+                hash,
+                Entry { shape: Arc::new(shape), weight: self.least_weight.max(size as u64) },
+            );
         }
         if replaces {
             self.changes.generation.fetch_add(1, Relaxed);

@@ -6,8 +6,8 @@ use crate::Limits;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Literals {
-    /// Those whose position has shown more than three different values. The planner still sees the rest, so it
-    /// can fold them and use partial and expression indexes.
+    /// Those whose position has shown more than three different values. The planner still sees the
+    /// rest, so it can fold them and use partial and expression indexes.
     #[default]
     Varying,
     /// All of them, exactly as [`parameterize`](crate::parameterize) does.
@@ -52,15 +52,16 @@ impl RewriterConfig {
         RewriterConfig { literals, ..self }
     }
 
-    /// Drops comments, so that statements which differ only in a trace ID share one prepared statement.
-    /// Planner hints (`/*+ … */`) stay. Off by default.
+    /// Drops comments, so that statements which differ only in a trace ID share one prepared
+    /// statement. Planner hints (`/*+ … */`) stay. Off by default.
     #[must_use]
     pub fn drop_comments(self, drop_comments: bool) -> RewriterConfig {
         RewriterConfig { drop_comments, ..self }
     }
 
-    /// Skips a shape the first time it is met, unparsed, with [`Reason::FirstSight`](crate::Reason::FirstSight).
-    /// Traffic that never repeats then costs only a pass of the lexer, which suits a proxy. Off by default.
+    /// Skips a shape the first time it is met, unparsed, with
+    /// [`Reason::FirstSight`](crate::Reason::FirstSight). Traffic that never repeats then costs
+    /// only a pass of the lexer, which suits a proxy. Off by default.
     #[must_use]
     pub fn skip_first_sight(self, skip_first_sight: bool) -> RewriterConfig {
         RewriterConfig { skip_first_sight, ..self }

@@ -69,7 +69,9 @@ impl Shape {
     /// Makes room by dropping the oldest variants, but never the new one.
     pub fn add(&mut self, variant: Arc<Template>, most_bytes: usize) {
         self.variants.push(variant);
-        while self.variants.len() > MOST_VARIANTS || self.variants.len() > 1 && self.size() > most_bytes {
+        while self.variants.len() > MOST_VARIANTS
+            || self.variants.len() > 1 && self.size() > most_bytes
+        {
             self.variants.remove(0);
         }
     }
@@ -77,8 +79,12 @@ impl Shape {
     pub fn size(&self) -> usize {
         // The cache's own records for an entry, with room for their growth.
         const OVERHEAD: usize = 256;
-        let lists = self.variants.capacity() * size_of::<usize>() + self.histories.capacity() * size_of::<History>();
-        size_of::<Shape>() + lists + self.variants.iter().map(|variant| variant.size()).sum::<usize>() + OVERHEAD
+        let lists = self.variants.capacity() * size_of::<usize>()
+            + self.histories.capacity() * size_of::<History>();
+        size_of::<Shape>()
+            + lists
+            + self.variants.iter().map(|variant| variant.size()).sum::<usize>()
+            + OVERHEAD
     }
 }
 
@@ -99,7 +105,8 @@ pub(super) fn comments_agree(sql: &str, dialect: Dialect, comments: &[Token]) ->
     scanned.is_ok() && ours.next().is_none()
 }
 
-/// Gives a skip holes for every token that can change without changing the verdict or causing a syntax error.
+/// Gives a skip holes for every token that can change without changing the verdict or causing a
+/// syntax error.
 pub(super) fn widen_skip(
     template: &mut Template,
     tree: &Tree,
@@ -110,21 +117,30 @@ pub(super) fn widen_skip(
     drop_comments: bool,
 ) {
     // These two depend on the values of the literals that stay inline.
-    let by_value = matches!(template.skipped, Some(Reason::ClockString | Reason::TooManyParameters));
+    let by_value =
+        matches!(template.skipped, Some(Reason::ClockString | Reason::TooManyParameters));
     // The grammar takes only an integer in a type modifier, and checks the range of some.
     let mut in_types = Vec::new();
-    for node in tree.walk().filter(|node| matches!(node, ast::Node::TypeName(_))).take_while(|_| !by_value) {
-        in_types.extend(node.children().filter_map(|n| if let ast::Node::AConst(c) = n { c.location() } else { None }));
+    for node in
+        tree.walk().filter(|node| matches!(node, ast::Node::TypeName(_))).take_while(|_| !by_value)
+    {
+        in_types.extend(
+            node.children()
+                .filter_map(|n| if let ast::Node::AConst(c) = n { c.location() } else { None }),
+        );
     }
     in_types.sort_unstable();
     for piece in pieces {
-        let site =
-            analysis.sites.binary_search_by_key(&piece.start, |site| site.start as usize).map(|i| analysis.sites[i]);
+        let site = analysis
+            .sites
+            .binary_search_by_key(&piece.start, |site| site.start as usize)
+            .map(|i| analysis.sites[i]);
         let reading = match (piece.kind, site) {
             (Lexeme::Comment, _) if drop_comments && !piece.is_hint(sql.as_bytes()) => None,
             (_, Ok(site)) if site.kept.is_none() => Some(site.reading),
             (Lexeme::Literal(class), site) if !by_value => {
-                let is_free = class != Class::Number || site.is_ok() && in_types.binary_search(&piece.start).is_err();
+                let is_free = class != Class::Number
+                    || site.is_ok() && in_types.binary_search(&piece.start).is_err();
                 let reading = Reading { class, negate: false, int4_only: false, is_cast: false };
                 if !is_free {
                     continue;
@@ -134,9 +150,16 @@ pub(super) fn widen_skip(
             _ => continue,
         };
         // A spelling that no hole accepts has to be matched as it is.
-        if reading.is_some_and(|reading| reading.read(sql, piece.start, dialect, &mut String::new()).is_none()) {
+        if reading.is_some_and(|reading| {
+            reading.read(sql, piece.start, dialect, &mut String::new()).is_none()
+        }) {
             continue;
         }
-        template.holes.push(Hole { start: piece.start as u32, end: piece.end as u32, reading, sign_length: 0 });
+        template.holes.push(Hole {
+            start: piece.start as u32,
+            end: piece.end as u32,
+            reading,
+            sign_length: 0,
+        });
     }
 }

@@ -1,8 +1,9 @@
 //! The [`Rewriter`]: a cache from the shape of a statement to its template.
 //!
-//! A statement takes the first of three routes that works. It matches a variant that its `Scratch` used lately.
-//! Or the lexer finds its shape, and it matches one of that shape's variants in the shared cache. Or it is parsed.
-//! A match always compares bytes; the hash of a shape only says where to look.
+//! A statement takes the first of three routes that works. It matches a variant that its `Scratch`
+//! used lately. Or the lexer finds its shape, and it matches one of that shape's variants in the
+//! shared cache. Or it is parsed. A match always compares bytes; the hash of a shape only says
+//! where to look.
 
 mod cache;
 mod config;

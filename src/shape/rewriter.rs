@@ -16,8 +16,8 @@ use crate::param::template::{Fillings, Template};
 use crate::param::{unsupported, walker};
 use crate::{Dialect, Error, Parameterized, Reason, Tree};
 
-/// [`parameterize`](crate::parameterize) with a cache, so that a repeated shape never reaches the parser.
-/// Clones share the cache, across threads too.
+/// [`parameterize`](crate::parameterize) with a cache, so that a repeated shape never reaches the
+/// parser. Clones share the cache, across threads too.
 ///
 /// ```
 /// use pg_parameterize::{Dialect, Rewriter, Scratch};
@@ -53,7 +53,8 @@ impl Rewriter {
     /// A rewriter with an empty cache.
     pub fn new(config: RewriterConfig) -> Rewriter {
         let sightings = config.skip_first_sight.then(|| Sightings::new(config.max_bytes));
-        let max_bytes = config.max_bytes.saturating_sub(sightings.as_ref().map_or(0, Sightings::bytes));
+        let max_bytes =
+            config.max_bytes.saturating_sub(sightings.as_ref().map_or(0, Sightings::bytes));
         let cache = Cache::new(config.max_shapes, max_bytes);
         Rewriter(Arc::new(Shared { config, cache, counters: Counters::new(), sightings }))
     }
@@ -119,14 +120,28 @@ impl Shared {
             .then(|| self.cache.shape_hash(text, dialect, pieces, self.config.drop_comments))
     }
 
-    fn find(&self, hash: u64, sql: &str, dialect: Dialect, fillings: &mut Fillings) -> Option<Arc<Template>> {
-        self.cache.get(hash)?.variants.iter().find(|variant| variant::matches(variant, sql, dialect, fillings)).cloned()
+    fn find(
+        &self,
+        hash: u64,
+        sql: &str,
+        dialect: Dialect,
+        fillings: &mut Fillings,
+    ) -> Option<Arc<Template>> {
+        self.cache
+            .get(hash)?
+            .variants
+            .iter()
+            .find(|variant| variant::matches(variant, sql, dialect, fillings))
+            .cloned()
     }
 
     fn reason_not_to_parse(&self, hash: Option<u64>, dialect: Dialect) -> Option<Reason> {
-        let is_new = |(hash, seen): (u64, &Sightings)| self.cache.peek(hash).is_none() && seen.is_first(hash);
-        unsupported(dialect)
-            .or_else(|| hash.zip(self.sightings.as_ref()).is_some_and(is_new).then_some(Reason::FirstSight))
+        let is_new = |(hash, seen): (u64, &Sightings)| {
+            self.cache.peek(hash).is_none() && seen.is_first(hash)
+        };
+        unsupported(dialect).or_else(|| {
+            hash.zip(self.sightings.as_ref()).is_some_and(is_new).then_some(Reason::FirstSight)
+        })
     }
 
     /// Parses the statement, and adds it to its shape if it has one.
@@ -141,8 +156,11 @@ impl Shared {
         let Shared { config, cache, .. } = self;
         let tree = Tree::parse(sql, dialect, config.limits)?;
         let mut analysis = walker::analyze(&tree, sql, dialect);
-        let is_dropped = |piece: &&Token| piece.kind == Lexeme::Comment && !piece.is_hint(sql.as_bytes());
-        let comments = Vec::from_iter(pieces.iter().take_while(|_| config.drop_comments).filter(is_dropped).copied());
+        let is_dropped =
+            |piece: &&Token| piece.kind == Lexeme::Comment && !piece.is_hint(sql.as_bytes());
+        let comments = Vec::from_iter(
+            pieces.iter().take_while(|_| config.drop_comments).filter(is_dropped).copied(),
+        );
         let agree = learn::lexers_agree(&analysis, pieces)
             && (comments.is_empty() || learn::comments_agree(sql, dialect, &comments));
         let Some(hash) = hash.filter(|_| agree) else {
@@ -157,7 +175,15 @@ impl Shared {
         }
         let mut template = Template::build(sql, dialect, &analysis, &comments, fillings);
         if template.skipped.is_some() {
-            learn::widen_skip(&mut template, &tree, &analysis, sql, dialect, pieces, config.drop_comments);
+            learn::widen_skip(
+                &mut template,
+                &tree,
+                &analysis,
+                sql,
+                dialect,
+                pieces,
+                config.drop_comments,
+            );
         }
         variant::add_pattern(&mut template, sql, dialect);
         let variant = Arc::new(template);
@@ -170,7 +196,10 @@ impl Shared {
 
 impl fmt::Debug for Rewriter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Rewriter").field("config", &self.0.config).field("stats", &self.stats()).finish()
+        f.debug_struct("Rewriter")
+            .field("config", &self.0.config)
+            .field("stats", &self.stats())
+            .finish()
     }
 }
 

@@ -15,7 +15,8 @@ const RECENT: usize = 8;
 /// Neither a variant nor a buffer that is larger is held on to.
 const MOST_KEPT_BYTES: usize = 256 << 10;
 
-/// Reusable memory for [`Rewriter::rewrite`](crate::Rewriter::rewrite). Keep one for each task or thread.
+/// Reusable memory for [`Rewriter::rewrite`](crate::Rewriter::rewrite). Keep one for each task or
+/// thread.
 ///
 /// It remembers the last few shapes that it met, so that they need no lookup in the shared cache.
 #[derive(Default)]
@@ -41,8 +42,8 @@ pub(super) struct Recent {
 }
 
 impl Recent {
-    /// Any change to the cache makes it forget them. So it is never behind on what has been learned, and while
-    /// shapes are being evicted the cache sees every use.
+    /// Any change to the cache makes it forget them. So it is never behind on what has been
+    /// learned, and while shapes are being evicted the cache sees every use.
     #[inline]
     pub fn refresh(&mut self, generation: u64) {
         if self.generation != generation {

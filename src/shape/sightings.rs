@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// Each slot holds the upper halves of the last two hashes that fell on it. A mistake only makes a parse happen
-/// sooner or later.
+/// Each slot holds the upper halves of the last two hashes that fell on it. A mistake only makes a
+/// parse happen sooner or later.
 pub(super) struct Sightings(Box<[AtomicU64]>);
 
 impl Sightings {

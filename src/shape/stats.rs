@@ -22,7 +22,11 @@ pub(super) struct Counters {
 
 impl Counters {
     pub fn new() -> Counters {
-        let stripe = |_| Stripe { hits: 0.into(), misses: 0.into(), skips: std::array::from_fn(|_| 0.into()) };
+        let stripe = |_| Stripe {
+            hits: 0.into(),
+            misses: 0.into(),
+            skips: std::array::from_fn(|_| 0.into()),
+        };
         Counters { stripes: (0..STRIPES).map(stripe).collect(), next: 0.into() }
     }
 
@@ -36,8 +40,12 @@ impl Counters {
     }
 
     pub fn read(&self, cache: &Cache) -> RewriterStats {
-        let total = |pick: &dyn Fn(&Stripe) -> &AtomicU64| self.stripes.iter().map(|s| pick(s).load(Relaxed)).sum();
-        let skips = Reason::ALL.iter().map(|&reason| (reason, total(&|stripe| &stripe.skips[reason as usize])));
+        let total = |pick: &dyn Fn(&Stripe) -> &AtomicU64| {
+            self.stripes.iter().map(|s| pick(s).load(Relaxed)).sum()
+        };
+        let skips = Reason::ALL
+            .iter()
+            .map(|&reason| (reason, total(&|stripe| &stripe.skips[reason as usize])));
         let (shapes, bytes) = cache.size();
         RewriterStats {
             hits: total(&|stripe| &stripe.hits),

@@ -16,7 +16,8 @@ pub(super) fn add_pattern(template: &mut Template, exemplar: &str, dialect: Dial
     let tail = bytes.len();
     bytes.extend_from_slice(&text[copied..]);
     bytes.extend(template.holes.iter().map(|hole| {
-        // A different start could join the token before: `LIKE'a'` against `LIKEe'a'`, or `u&` and a quote.
+        // A different start could join the token before: `LIKE'a'` against `LIKEe'a'`, or `u&` and
+        // a quote.
         let before = byte_at(text, (hole.start as usize).wrapping_sub(1));
         let may_join = match hole.reading.map(|reading| reading.class) {
             None => true,
@@ -41,20 +42,23 @@ fn read(variant: &Template, sql: &str, dialect: Dialect, out: &mut Fillings) -> 
     let (mut fixed, first_bytes) = pattern.bytes.split_at(pattern.bytes.len() - holes.len());
     // Other shapes often start the same way, so the end is compared first.
     let tail = &fixed[pattern.tail..];
-    let body = text.len().checked_sub(tail.len()).filter(|&body| same_bytes(&text[body..], tail))?;
+    let body =
+        text.len().checked_sub(tail.len()).filter(|&body| same_bytes(&text[body..], tail))?;
     out.buffer.clear();
     out.holes.resize(holes.len(), Filling { start: 0, end: 0, value: None });
     let (mut at, mut exemplar_at) = (0, 0);
     for ((hole, &first), filling) in holes.iter().zip(first_bytes).zip(out.holes.as_mut_slice()) {
         let expected = fixed.split_off(..(hole.start - exemplar_at) as usize)?;
         let start = at + expected.len();
-        if !same_bytes(text.get(at..start)?, expected) || first != 0 && first != byte_at(text, start) {
+        if !same_bytes(text.get(at..start)?, expected)
+            || first != 0 && first != byte_at(text, start)
+        {
             return None;
         }
         let (end, value) = match hole.reading {
-            Some(reading) => {
-                reading.read(sql, start, dialect, &mut out.buffer).map(|(end, value)| (end, Some(value)))?
-            }
+            Some(reading) => reading
+                .read(sql, start, dialect, &mut out.buffer)
+                .map(|(end, value)| (end, Some(value)))?,
             None => (plain_comment_end(text, start)?, None),
         };
         *filling = Filling { start: start as u32, end: end as u32, value };
@@ -63,7 +67,8 @@ fn read(variant: &Template, sql: &str, dialect: Dialect, out: &mut Fillings) -> 
     (at == body).then_some(())
 }
 
-/// Hints are not dropped. A nested comment or a NUL has to go through the checks that come before parsing.
+/// Hints are not dropped. A nested comment or a NUL has to go through the checks that come before
+/// parsing.
 fn plain_comment_end(text: &[u8], start: usize) -> Option<usize> {
     let end = comment_end(text, start)?.ok()?;
     let is_plain = match &text[start..end] {
@@ -74,11 +79,13 @@ fn plain_comment_end(text: &[u8], start: usize) -> Option<usize> {
     (is_plain && !text[start..end].contains(&0)).then_some(end)
 }
 
-/// Compares slices of equal length. Most gaps between literals are too short to be worth a call to `memcmp`.
+/// Compares slices of equal length. Most gaps between literals are too short to be worth a call to
+/// `memcmp`.
 #[inline(always)]
 fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
-        left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
+        left.first_chunk::<N>() == right.first_chunk()
+            && left.last_chunk::<N>() == right.last_chunk()
     }
     match left.len() {
         0 => true,

@@ -36,7 +36,11 @@ fn without_casts(mut node: Node<'_>) -> Node<'_> {
 }
 
 fn param_number(node: Node<'_>) -> Option<usize> {
-    if let Node::ParamRef(param) = without_casts(node) { usize::try_from(param.number()).ok() } else { None }
+    if let Node::ParamRef(param) = without_casts(node) {
+        usize::try_from(param.number()).ok()
+    } else {
+        None
+    }
 }
 
 fn name_of(table: RangeVar<'_>) -> Name {
@@ -51,24 +55,38 @@ impl<'a> Columns<'a> {
         match node {
             Node::SelectStmt(select) => self.require(select.where_clause()),
             Node::DeleteStmt(delete) => self.require(delete.where_clause()),
-            Node::JoinExpr(join) if join.jointype() == JoinType::Inner => self.require(join.quals()),
+            Node::JoinExpr(join) if join.jointype() == JoinType::Inner => {
+                self.require(join.quals())
+            }
             Node::UpdateStmt(update) => {
                 self.require(update.where_clause());
                 self.assignments(update.target_list());
             }
             Node::OnConflictClause(conflict) => self.assignments(conflict.target_list()),
-            Node::MergeWhenClause(when) if when.values().is_empty() => self.assignments(when.target_list()),
-            Node::MergeWhenClause(when) => self.insertions(when.target_list(), when.values().iter()),
+            Node::MergeWhenClause(when) if when.values().is_empty() => {
+                self.assignments(when.target_list())
+            }
+            Node::MergeWhenClause(when) => {
+                self.insertions(when.target_list(), when.values().iter())
+            }
             Node::InsertStmt(insert) => {
                 let Some(Node::SelectStmt(source)) = insert.select_stmt() else { return };
-                source.values_lists().iter().for_each(|row| self.insertions(insert.cols(), row.as_list().iter()));
+                source
+                    .values_lists()
+                    .iter()
+                    .for_each(|row| self.insertions(insert.cols(), row.as_list().iter()));
                 // Past a star, positions are unknown.
-                let values = source.target_list().iter().map_while(|target| match target.children().next()? {
-                    Node::ColumnRef(column) if column.fields().last_name().is_none() => None,
-                    Node::AIndirection(_) => None,
-                    value => Some(value),
+                let values = source.target_list().iter().map_while(|target| {
+                    match target.children().next()? {
+                        Node::ColumnRef(column) if column.fields().last_name().is_none() => None,
+                        Node::AIndirection(_) => None,
+                        value => Some(value),
+                    }
                 });
-                self.insertions(insert.cols(), values.filter(|_| source.op() == SetOperation::None));
+                self.insertions(
+                    insert.cols(),
+                    values.filter(|_| source.op() == SetOperation::None),
+                );
             }
             Node::AExpr(comparison) => self.comparison(comparison),
             _ => {}
@@ -98,10 +116,15 @@ impl<'a> Columns<'a> {
             _ => Vec::new(),
         };
         let mut add = |item: Node<'a>, own_name: Option<&'a str>, table: Option<Name>| {
-            let alias = item.children().find_map(|child| if let Node::Alias(a) = child { Some(a) } else { None });
+            let alias = item
+                .children()
+                .find_map(|child| if let Node::Alias(a) = child { Some(a) } else { None });
             // An alias that renames columns hides which column is which.
             let table = table.filter(|_| alias.is_none_or(|alias| alias.colnames().is_empty()));
-            level.items.insert(alias.and_then(|alias| alias.aliasname()).or(own_name).unwrap_or_default(), table);
+            level.items.insert(
+                alias.and_then(|alias| alias.aliasname()).or(own_name).unwrap_or_default(),
+                table,
+            );
             level.count += 1;
         };
         if let Some(target) = target {
@@ -111,7 +134,9 @@ impl<'a> Columns<'a> {
             match item {
                 Node::JoinExpr(join) => pending.extend(join.larg().into_iter().chain(join.rarg())),
                 Node::RangeTableSample(sample) => pending.extend(sample.relation()),
-                Node::RangeVar(table) => add(item, table.relname(), (!ctes.hides(table)).then(|| name_of(table))),
+                Node::RangeVar(table) => {
+                    add(item, table.relname(), (!ctes.hides(table)).then(|| name_of(table)))
+                }
                 _ => add(item, None, None),
             }
         }
@@ -122,7 +147,9 @@ impl<'a> Columns<'a> {
         let mut pending = Vec::from_iter(condition);
         while let Some(node) = pending.pop() {
             match node {
-                Node::BoolExpr(and) if and.boolop() == BoolExprType::And => pending.extend(and.args()),
+                Node::BoolExpr(and) if and.boolop() == BoolExprType::And => {
+                    pending.extend(and.args())
+                }
                 _ => drop(self.required.insert(node.raw())),
             }
         }
@@ -138,7 +165,10 @@ impl<'a> Columns<'a> {
     }
 
     fn insertions(&mut self, columns: List<'a>, values: impl Iterator<Item = Node<'a>>) {
-        columns.iter().zip(values).for_each(|(column, value)| self.store(column, value, ColumnUse::Inserted));
+        columns
+            .iter()
+            .zip(values)
+            .for_each(|(column, value)| self.store(column, value, ColumnUse::Inserted));
     }
 
     fn assignments(&mut self, targets: List<'a>) {
@@ -146,7 +176,9 @@ impl<'a> Columns<'a> {
             let Node::ResTarget(target) = node else { continue };
             let value = match target.val() {
                 Some(Node::MultiAssignRef(part)) => match part.source() {
-                    Some(Node::RowExpr(row)) => row.args().get(part.colno().unsigned_abs() as usize - 1),
+                    Some(Node::RowExpr(row)) => {
+                        row.args().get(part.colno().unsigned_abs() as usize - 1)
+                    }
                     _ => None,
                 },
                 value => value,
@@ -158,13 +190,18 @@ impl<'a> Columns<'a> {
     fn comparison(&mut self, comparison: AExpr<'a>) {
         let (Some(left), Some(right)) = (comparison.lexpr(), comparison.rexpr()) else { return };
         let operator = comparison.name().catalog_name().unwrap_or_default();
-        let is_comparison = matches!(operator, "=" | "<>" | "<" | "<=" | ">" | ">=" | "@>" | "<@" | "&&");
-        if comparison.kind() == AExprKind::Nullif || comparison.kind() == AExprKind::Op && !is_comparison {
+        let is_comparison =
+            matches!(operator, "=" | "<>" | "<" | "<=" | ">" | ">=" | "@>" | "<@" | "&&");
+        if comparison.kind() == AExprKind::Nullif
+            || comparison.kind() == AExprKind::Op && !is_comparison
+        {
             return;
         }
         let alternatives = match right {
             Node::List(items) => Vec::from_iter(items),
-            Node::AArrayExpr(array) if comparison.kind() == AExprKind::OpAny => Vec::from_iter(array.elements()),
+            Node::AArrayExpr(array) if comparison.kind() == AExprKind::OpAny => {
+                Vec::from_iter(array.elements())
+            }
             _ => vec![right],
         };
         let is_equality = operator == "="
@@ -172,7 +209,9 @@ impl<'a> Columns<'a> {
                 || comparison.kind() == AExprKind::OpAny && matches!(right, Node::AArrayExpr(_)))
             && self.required.contains(&Node::from(comparison).raw());
         if let Node::RowExpr(row) = left {
-            for (index, field) in row.args().iter().enumerate().filter(|(_, f)| matches!(f, Node::ColumnRef(_))) {
+            for (index, field) in
+                row.args().iter().enumerate().filter(|(_, f)| matches!(f, Node::ColumnRef(_)))
+            {
                 let values = alternatives.iter().map_while(|&alternative| match alternative {
                     Node::RowExpr(other) => other.args().get(index),
                     _ => None,
@@ -193,19 +232,28 @@ impl<'a> Columns<'a> {
             return;
         }
         // A cast can make different values of the column equal.
-        let is_key = is_equality && params.len() == values.len() && matches!(operand, Node::ColumnRef(_));
+        let is_key =
+            is_equality && params.len() == values.len() && matches!(operand, Node::ColumnRef(_));
         let usage = if is_key { ColumnUse::Equals } else { ColumnUse::Compared };
         let (table, column) = (self.table_of(reference.fields()), Arc::<str>::from(column));
-        let found =
-            params.into_iter().map(|param| ParamColumn { param, table: table.clone(), column: column.clone(), usage });
+        let found = params.into_iter().map(|param| ParamColumn {
+            param,
+            table: table.clone(),
+            column: column.clone(),
+            usage,
+        });
         self.found.extend(found);
     }
 
     /// An unqualified column is taken to be of its level's table if there is only one.
     fn table_of(&self, column: List<'a>) -> Option<Name> {
         match column.iter().nth_back(1).and_then(Node::as_str) {
-            Some(qualifier) => self.levels.iter().rev().find_map(|level| level.items.get(qualifier))?.clone(),
-            None => self.levels.last().filter(|level| level.count == 1)?.items.values().next()?.clone(),
+            Some(qualifier) => {
+                self.levels.iter().rev().find_map(|level| level.items.get(qualifier))?.clone()
+            }
+            None => {
+                self.levels.last().filter(|level| level.count == 1)?.items.values().next()?.clone()
+            }
         }
     }
 }

@@ -14,7 +14,8 @@ pub(super) fn summarize(tree: &Tree) -> Summary {
         _ => StatementKind::Multiple,
     };
     let (tables_read, tables_written, functions, param_columns) = Default::default();
-    let summary = Summary { kind, is_write: false, tables_read, tables_written, functions, param_columns };
+    let summary =
+        Summary { kind, is_write: false, tables_read, tables_written, functions, param_columns };
     let mut gather = Gather { summary, columns: Columns::default(), runs: true };
     for statement in tree.statements() {
         gather.runs = !matches!(statement, Node::ExplainStmt(explain) if !analyzes(explain));
@@ -50,7 +51,9 @@ fn kind_of(statement: Node<'_>) -> StatementKind {
 fn writes_by_itself(statement: Node<'_>) -> bool {
     use TransactionStmtKind::{CommitPrepared, Prepare, RollbackPrepared};
     match statement {
-        Node::TransactionStmt(control) => matches!(control.kind(), Prepare | CommitPrepared | RollbackPrepared),
+        Node::TransactionStmt(control) => {
+            matches!(control.kind(), Prepare | CommitPrepared | RollbackPrepared)
+        }
         Node::CopyStmt(copy) => copy.is_from(),
         Node::DeclareCursorStmt(_) | Node::FetchStmt(_) | Node::ClosePortalStmt(_) => false,
         Node::PrepareStmt(_) | Node::DeallocateStmt(_) | Node::DiscardStmt(_) => false,
@@ -66,7 +69,9 @@ fn analyzes(explain: ExplainStmt<'_>) -> bool {
     });
     match setting {
         None | Some(Some(Node::Integer(0))) => false,
-        Some(Some(Node::String(word))) => !word.eq_ignore_ascii_case("false") && !word.eq_ignore_ascii_case("off"),
+        Some(Some(Node::String(word))) => {
+            !word.eq_ignore_ascii_case("false") && !word.eq_ignore_ascii_case("off")
+        }
         Some(_) => true,
     }
 }
@@ -85,7 +90,8 @@ struct Gather<'a> {
 impl Gather<'_> {
     fn written(&mut self, table: Name) {
         self.summary.is_write |= self.runs;
-        if self.runs { &mut self.summary.tables_written } else { &mut self.summary.tables_read }.push(table);
+        if self.runs { &mut self.summary.tables_written } else { &mut self.summary.tables_read }
+            .push(table);
     }
 }
 
@@ -97,17 +103,22 @@ impl<'a> ScopedVisitor<'a> for Gather<'a> {
             Node::RangeVar(table) => {
                 let is_read = match parent {
                     Some(Node::CopyStmt(copy)) => !copy.is_from(),
-                    Some(Node::JoinExpr(_) | Node::RangeTableSample(_) | Node::TableLikeClause(_)) => true,
+                    Some(
+                        Node::JoinExpr(_) | Node::RangeTableSample(_) | Node::TableLikeClause(_),
+                    ) => true,
                     _ => parent.is_some_and(Node::is_query) && !is_target(table, parent),
                 };
                 let name = Name::new(table.schemaname(), table.relname());
                 if is_read { self.summary.tables_read.push(name) } else { self.written(name) }
             }
-            Node::DropStmt(drop) if matches!(drop.remove_type(), Table | View | Matview | ForeignTable) => {
+            Node::DropStmt(drop)
+                if matches!(drop.remove_type(), Table | View | Matview | ForeignTable) =>
+            {
                 drop.objects().iter().for_each(|name| self.written(qualified(name.as_list())));
             }
             Node::FuncCall(call) => {
-                let uses_sequence = matches!(call.funcname().catalog_name(), Some("nextval" | "setval"));
+                let uses_sequence =
+                    matches!(call.funcname().catalog_name(), Some("nextval" | "setval"));
                 self.summary.is_write |= self.runs && uses_sequence;
                 self.summary.functions.push(qualified(call.funcname()));
             }

@@ -87,8 +87,8 @@ pub struct ParamColumn {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ColumnUse {
-    /// `=` or an IN list of nothing but parameters, in a WHERE or an inner join's ON, under nothing but AND.
-    /// Only rows with one of these values count, so they can choose a shard.
+    /// `=` or an IN list of nothing but parameters, in a WHERE or an inner join's ON, under nothing
+    /// but AND. Only rows with one of these values count, so they can choose a shard.
     Equals,
     /// Any other comparison.
     Compared,
@@ -104,8 +104,9 @@ impl Summary {
         self.kind
     }
 
-    /// Whether it needs a primary: it changes data, also in a CTE, by SELECT INTO or under EXPLAIN ANALYZE; locks
-    /// rows; calls `nextval` or `setval`; or is a utility statement that is not known to be harmless.
+    /// Whether it needs a primary: it changes data, also in a CTE, by SELECT INTO or under EXPLAIN
+    /// ANALYZE; locks rows; calls `nextval` or `setval`; or is a utility statement that is not
+    /// known to be harmless.
     pub fn is_write(&self) -> bool {
         self.is_write
     }
@@ -115,7 +116,8 @@ impl Summary {
         &self.tables_read
     }
 
-    /// The tables that it changes, sorted, each once. For DDL these are the relations that it names.
+    /// The tables that it changes, sorted, each once. For DDL these are the relations that it
+    /// names.
     pub fn tables_written(&self) -> &[Name] {
         &self.tables_written
     }
@@ -134,10 +136,9 @@ impl Summary {
     pub(crate) fn bytes(&self) -> usize {
         const PER_STRING: usize = 32;
         let lists = [&self.tables_read, &self.tables_written, &self.functions];
-        let names = lists
-            .into_iter()
-            .flatten()
-            .map(|name| size_of::<Name>() + 2 * PER_STRING + name.name.len() + name.schema().map_or(0, str::len));
+        let names = lists.into_iter().flatten().map(|name| {
+            size_of::<Name>() + 2 * PER_STRING + name.name.len() + name.schema().map_or(0, str::len)
+        });
         // Neighbours, such as the items of an IN list, share their strings.
         let runs = self.param_columns.chunk_by(|a, b| Arc::ptr_eq(&a.column, &b.column));
         let columns = runs.map(|run| size_of_val(run) + PER_STRING + run[0].column.len());
@@ -167,8 +168,8 @@ impl ParamColumn {
         self.param
     }
 
-    /// The column's table, with aliases resolved. `None` if only the catalog could tell, or if the column belongs
-    /// to a subquery or CTE.
+    /// The column's table, with aliases resolved. `None` if only the catalog could tell, or if the
+    /// column belongs to a subquery or CTE.
     pub fn table(&self) -> Option<&Name> {
         self.table.as_ref()
     }

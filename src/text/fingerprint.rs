@@ -1,7 +1,7 @@
 //! libpg_query's fingerprint, version 3, computed from the node schema.
 //!
-//! It is XXH3 over the names and values of a tree's nodes and fields. libpg_query's own function gives the same
-//! values, but aborts if an allocation fails.
+//! It is XXH3 over the names and values of a tree's nodes and fields. libpg_query's own function
+//! gives the same values, but aborts if an allocation fails.
 
 use std::fmt;
 use std::io::Write;
@@ -20,10 +20,12 @@ const DEPTH_CUT_OFF: usize = 100;
 /// `SET (a, b, …) = source` hashes its source once for each column, and such statements can nest.
 const MOST_REPEATED_NODES: usize = 4_000_000;
 
-/// A 64-bit digest of a statement's structure, equal to libpg_query's. `Display` gives its 16 hex digits.
+/// A 64-bit digest of a statement's structure, equal to libpg_query's. `Display` gives its 16 hex
+/// digits.
 ///
-/// It is for grouping statements in statistics, and it is lossy: it ignores values, the order of select lists,
-/// schemas, aliased tables' names and runs of digits in table names. Never use it as a cache key.
+/// It is for grouping statements in statistics, and it is lossy: it ignores values, the order of
+/// select lists, schemas, aliased tables' names and runs of digits in table names. Never use it as
+/// a cache key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Fingerprint(u64);
 
@@ -85,8 +87,13 @@ impl Stream {
         let is_wanted = context.depth < DEPTH_CUT_OFF && self.repeated_nodes <= MOST_REPEATED_NODES;
         let Some(raw) = raw.filter(|_| is_wanted) else { return };
         match raw.node() {
-            Node::AConst(_) | Node::ParamRef(_) | Node::SetToDefault(_) | Node::Alias(_) | Node::Integer(0) => {}
-            Node::TypeCast(cast) if matches!(cast.arg(), Some(Node::AConst(_) | Node::ParamRef(_))) => {}
+            Node::AConst(_)
+            | Node::ParamRef(_)
+            | Node::SetToDefault(_)
+            | Node::Alias(_)
+            | Node::Integer(0) => {}
+            Node::TypeCast(cast)
+                if matches!(cast.arg(), Some(Node::AConst(_) | Node::ParamRef(_))) => {}
             Node::String(text) => self.put(["Stringstr", text]),
             Node::Float(text) => self.put(["Floatstr", text]),
             Node::Integer(number) => _ = write!(self.bytes, "Integerival{number}"),
@@ -107,13 +114,18 @@ impl Stream {
         }
         let repeats = usize::from(raw.repeats_source());
         self.repeats += repeats;
-        stack::recurse(|| raw.schema().hashed.iter().for_each(|&index| self.field(raw, raw.get(index), context)));
+        stack::recurse(|| {
+            raw.schema().hashed.iter().for_each(|&index| self.field(raw, raw.get(index), context))
+        });
         self.repeats -= repeats;
     }
 
     /// Some lists are sets: their items count once each, in the order of their hashes.
     fn list(&mut self, list: Raw<'_>, context: Context) {
-        let is_set = matches!(context.field, "fromClause" | "targetList" | "cols" | "rexpr" | "valuesLists" | "args");
+        let is_set = matches!(
+            context.field,
+            "fromClause" | "targetList" | "cols" | "rexpr" | "valuesLists" | "args"
+        );
         if !is_set || list.items().len() == 1 {
             return list.items().iter().for_each(|&item| self.node(item, context));
         }
@@ -123,7 +135,11 @@ impl Stream {
             let start = self.bytes.len();
             self.node(item, context);
             if self.bytes.len() > start {
-                items.push((xxh3_64_with_seed(&self.bytes[start..], SEED), start, self.bytes.len()));
+                items.push((
+                    xxh3_64_with_seed(&self.bytes[start..], SEED),
+                    start,
+                    self.bytes.len(),
+                ));
             }
         }
         items.sort_unstable();
@@ -133,10 +149,17 @@ impl Stream {
         self.bytes.drain(unsorted);
     }
 
-    fn field(&mut self, owner: Raw<'_>, (field, value): (&'static Field, Value<'_, '_>), context: Context) {
+    fn field(
+        &mut self,
+        owner: Raw<'_>,
+        (field, value): (&'static Field, Value<'_, '_>),
+        context: Context,
+    ) {
         let (name, depth) = (field.name, context.depth + 1);
         match (field.kind, value) {
-            (_, Value::Child(Some(child))) if owner.tag() == sys::T_AlterObjectDependsStmt && name == "extname" => {
+            (_, Value::Child(Some(child)))
+                if owner.tag() == sys::T_AlterObjectDependsStmt && name == "extname" =>
+            {
                 self.put([name, child.node().as_str().unwrap_or_default()]);
             }
             (FieldKind::Typed, _) if depth >= DEPTH_CUT_OFF => {}
@@ -156,15 +179,28 @@ impl Stream {
                 }
             }
             // A result column's name does not count.
-            (FieldKind::Text, _) if (context.parent, context.field) == (sys::T_SelectStmt, "targetList") => {}
+            (FieldKind::Text, _)
+                if (context.parent, context.field) == (sys::T_SelectStmt, "targetList") => {}
             (_, Value::Text(Some(text))) => self.put([name, text]),
             (FieldKind::Enum(constants), Value::Number(number)) => {
-                let constant = constants.iter().find(|(value, _)| i64::from(*value) == number).map_or("", |(_, c)| c);
-                self.put([name, if matches!(constant, "AEXPR_OP_ANY" | "AEXPR_IN") { "AEXPR_OP" } else { constant }]);
+                let constant = constants
+                    .iter()
+                    .find(|(value, _)| i64::from(*value) == number)
+                    .map_or("", |(_, c)| c);
+                self.put([
+                    name,
+                    if matches!(constant, "AEXPR_OP_ANY" | "AEXPR_IN") {
+                        "AEXPR_OP"
+                    } else {
+                        constant
+                    },
+                ]);
             }
             (_, Value::Number(0)) => {}
             (FieldKind::Bool, _) => self.put([name, "true"]),
-            (FieldKind::Char, Value::Number(code)) => _ = write!(self.bytes, "{name}{}", char::from(code as u8)),
+            (FieldKind::Char, Value::Number(code)) => {
+                _ = write!(self.bytes, "{name}{}", char::from(code as u8))
+            }
             (_, Value::Number(number)) => _ = write!(self.bytes, "{name}{number}"),
             _ => {}
         }
@@ -173,19 +209,38 @@ impl Stream {
     /// In a query a table counts by its alias if it has one, and its schema does not count.
     fn relation(&mut self, table: RangeVar<'_>, context: Context) {
         let in_query = match context.parent {
-            sys::T_SelectStmt | sys::T_InsertStmt | sys::T_UpdateStmt | sys::T_DeleteStmt | sys::T_MergeStmt => true,
-            parent => matches!(parent, sys::T_JoinExpr | sys::T_RangeTableSample | sys::T_LockingClause),
+            sys::T_SelectStmt
+            | sys::T_InsertStmt
+            | sys::T_UpdateStmt
+            | sys::T_DeleteStmt
+            | sys::T_MergeStmt => true,
+            parent => {
+                matches!(parent, sys::T_JoinExpr | sys::T_RangeTableSample | sys::T_LockingClause)
+            }
         };
-        table.alias().and_then(|alias| alias.aliasname()).into_iter().for_each(|alias| self.put(["aliasname", alias]));
+        table
+            .alias()
+            .and_then(|alias| alias.aliasname())
+            .into_iter()
+            .for_each(|alias| self.put(["aliasname", alias]));
         table.catalogname().into_iter().for_each(|catalog| self.put(["catalogname", catalog]));
         self.put([if table.inh() { "inhtrue" } else { "" }]);
-        let is_named = table.relpersistence() != Some('t') && !(in_query && table.alias().is_some());
+        let is_named =
+            table.relpersistence() != Some('t') && !(in_query && table.alias().is_some());
         if let Some(name) = table.relname().filter(|_| is_named) {
             self.put(["relname"]);
             let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-            self.bytes.extend(runs.filter(|run| run.len() < 2 || !run[0].is_ascii_digit()).flatten());
+            self.bytes
+                .extend(runs.filter(|run| run.len() < 2 || !run[0].is_ascii_digit()).flatten());
         }
-        table.relpersistence().into_iter().for_each(|code| self.put(["relpersistence", code.encode_utf8(&mut [0; 4])]));
-        table.schemaname().filter(|_| !in_query).into_iter().for_each(|schema| self.put(["schemaname", schema]));
+        table
+            .relpersistence()
+            .into_iter()
+            .for_each(|code| self.put(["relpersistence", code.encode_utf8(&mut [0; 4])]));
+        table
+            .schemaname()
+            .filter(|_| !in_query)
+            .into_iter()
+            .for_each(|schema| self.put(["schemaname", schema]));
     }
 }

@@ -1,14 +1,15 @@
 //! Text with its values taken out, for logs and statistics.
 //!
-//! Every literal token is replaced, so no statement kind can be overlooked. The tree, if there is one, only adds
-//! what `roles` finds.
+//! Every literal token is replaced, so no statement kind can be overlooked. The tree, if there is
+//! one, only adds what `roles` finds.
 
 use super::roles::{Role, roles};
 use crate::lex::{self, Class, Lexeme, Token, Tokens, byte_at, is_word_byte};
 use crate::param::template::push_param;
 use crate::{Dialect, Tree};
 
-/// Options for [`Parser::normalize`](crate::Parser::normalize) and [`Parser::redact`](crate::Parser::redact).
+/// Options for [`Parser::normalize`](crate::Parser::normalize) and
+/// [`Parser::redact`](crate::Parser::redact).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct NormalizeOptions {
     strip_comments: bool,
@@ -22,14 +23,20 @@ impl NormalizeOptions {
         NormalizeOptions { strip_comments, ..self }
     }
 
-    /// Writes an IN list or array of two or more constants as `$1 /*, ... */`, as `pg_stat_statements` 18 does.
+    /// Writes an IN list or array of two or more constants as `$1 /*, ... */`, as
+    /// `pg_stat_statements` 18 does.
     #[must_use]
     pub fn squash_lists(self, squash_lists: bool) -> NormalizeOptions {
         NormalizeOptions { squash_lists, ..self }
     }
 }
 
-pub(crate) fn normalize(sql: &str, tree: Option<&Tree>, dialect: Dialect, options: NormalizeOptions) -> String {
+pub(crate) fn normalize(
+    sql: &str,
+    tree: Option<&Tree>,
+    dialect: Dialect,
+    options: NormalizeOptions,
+) -> String {
     let text = sql.as_bytes();
     let mut tokens = Tokens::new(text, dialect);
     let last_param = highest_param(sql, dialect);
@@ -39,9 +46,11 @@ pub(crate) fn normalize(sql: &str, tree: Option<&Tree>, dialect: Dialect, option
     let mut roles = roles.iter().peekable();
     let mut previous_end = 0;
     let (mut in_sign, mut precision_at, mut previous) = (false, None, None::<Token>);
-    // With a tree, and no lists to look for, only literals, comments and tokens with a role need to be read.
+    // With a tree, and no lists to look for, only literals, comments and tokens with a role need to
+    // be read.
     let mut pieces = Vec::with_capacity(16);
-    let can_leap = tree.is_some() && !options.squash_lists && lex::pieces(text, dialect, &mut pieces);
+    let can_leap =
+        tree.is_some() && !options.squash_lists && lex::pieces(text, dialect, &mut pieces);
     let mut pieces = pieces.into_iter().peekable();
     loop {
         while roles.next_if(|(at, _)| *at < previous_end).is_some() {}
@@ -59,7 +68,8 @@ pub(crate) fn normalize(sql: &str, tree: Option<&Tree>, dialect: Dialect, option
             _ if token.is_broken => out.param(token.start, token.end),
             Lexeme::Comment if options.strip_comments => out.gap(token),
             Lexeme::Comment => {}
-            Lexeme::Literal(Class::Number) if role == Some(Role::Structure) || precision_at == Some(token.start) => {}
+            Lexeme::Literal(Class::Number)
+                if role == Some(Role::Structure) || precision_at == Some(token.start) => {}
             Lexeme::Literal(_) => {
                 out.param(token.start, token.end);
                 in_sign = false;
@@ -71,12 +81,15 @@ pub(crate) fn normalize(sql: &str, tree: Option<&Tree>, dialect: Dialect, option
             Lexeme::Word if role == Some(Role::TakesPrecision) => {
                 let mut ahead = tokens.clone();
                 let inside = ahead.next().filter(|next| next.is(text, "(")).and(ahead.next());
-                precision_at = inside.filter(|next| sql[next.span()].parse::<u8>().is_ok()).map(|next| next.start);
+                precision_at = inside
+                    .filter(|next| sql[next.span()].parse::<u8>().is_ok())
+                    .map(|next| next.start);
             }
             Lexeme::Symbol if text[token.start] == b'-' => {
                 // Without a tree, a minus between an operator and a digit is taken for a sign.
-                let follows_operator =
-                    |before: Token| before.kind == Lexeme::Symbol && !matches!(text[before.start], b')' | b']');
+                let follows_operator = |before: Token| {
+                    before.kind == Lexeme::Symbol && !matches!(text[before.start], b')' | b']')
+                };
                 in_sign |= role == Some(Role::Value)
                     || tree.is_none()
                         && previous.is_some_and(follows_operator)
@@ -91,8 +104,9 @@ pub(crate) fn normalize(sql: &str, tree: Option<&Tree>, dialect: Dialect, option
                     b'[' => before.is(text, "array"),
                     _ => false,
                 };
-                if let Some(close) =
-                    previous.filter(|&before| opens_list(before)).and_then(|_| list_end(text, tokens.clone()))
+                if let Some(close) = previous
+                    .filter(|&before| opens_list(before))
+                    .and_then(|_| list_end(text, tokens.clone()))
                 {
                     out.param(token.end, close);
                     out.text.push_str(" /*, ... */");
@@ -112,10 +126,14 @@ fn highest_param(sql: &str, dialect: Dialect) -> usize {
         return 0;
     }
     let params = Tokens::new(sql.as_bytes(), dialect).filter(|token| token.kind == Lexeme::Param);
-    params.filter_map(|param| sql[param.start + 1..param.end].parse::<u32>().ok()).max().unwrap_or(0) as usize
+    params
+        .filter_map(|param| sql[param.start + 1..param.end].parse::<u32>().ok())
+        .max()
+        .unwrap_or(0) as usize
 }
 
-/// The offset of the closing bracket, if `tokens` go on with two or more constants, perhaps signed or cast.
+/// The offset of the closing bracket, if `tokens` go on with two or more constants, perhaps signed
+/// or cast.
 fn list_end(text: &[u8], tokens: Tokens<'_>) -> Option<usize> {
     let mut tokens = tokens.without_comments();
     let mut count = 0;
@@ -130,9 +148,13 @@ fn list_end(text: &[u8], tokens: Tokens<'_>) -> Option<usize> {
         while next.is(text, ":") {
             tokens.next().filter(|colon| colon.is(text, ":"))?;
             next = loop {
-                tokens.next().filter(|name| matches!(name.kind, Lexeme::Word | Lexeme::QuotedName))?;
+                tokens
+                    .next()
+                    .filter(|name| matches!(name.kind, Lexeme::Word | Lexeme::QuotedName))?;
                 let after = tokens.find(|word| {
-                    !["precision", "varying", "with", "without", "time", "zone"].iter().any(|w| word.is(text, w))
+                    !["precision", "varying", "with", "without", "time", "zone"]
+                        .iter()
+                        .any(|w| word.is(text, w))
                 })?;
                 if !after.is(text, ".") {
                     break after;

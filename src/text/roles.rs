@@ -1,4 +1,5 @@
-//! What a tree tells `normalize` about tokens: which numbers are structure, and which keywords and signs are values.
+//! What a tree tells `normalize` about tokens: which numbers are structure, and which keywords and
+//! signs are values.
 
 use smallvec::SmallVec;
 
@@ -21,8 +22,9 @@ pub(super) type Roles = SmallVec<[(usize, Role); 16]>;
 /// By offset.
 pub(super) fn roles(tree: &Tree) -> Roles {
     let mut roles = Roles::new();
-    let mut add =
-        |location: Option<usize>, role| location.into_iter().for_each(|location| roles.push((location, role)));
+    let mut add = |location: Option<usize>, role| {
+        location.into_iter().for_each(|location| roles.push((location, role)))
+    };
     // A larger number than the server allows there can only be a value.
     let (most_columns, longest_type) = (1664, 83_886_080);
     let integer_at = |node: Node<'_>, most: i32| match node {
@@ -42,15 +44,23 @@ pub(super) fn roles(tree: &Tree) -> Roles {
             Node::SqlValueFunction(function) => add(function.location(), Role::TakesPrecision),
             Node::TypeName(name) => {
                 add(name.location(), Role::TakesPrecision);
-                name.typmods().iter().for_each(|modifier| add(integer_at(modifier, longest_type), Role::Structure));
+                name.typmods()
+                    .iter()
+                    .for_each(|modifier| add(integer_at(modifier, longest_type), Role::Structure));
                 walk.skip_children();
             }
             // The grammar makes constants of the keywords in transaction modes.
             Node::TransactionStmt(_) => walk.skip_children(),
-            Node::VariableSetStmt(set) if set.kind() == VariableSetKind::SetMulti => walk.skip_children(),
+            Node::VariableSetStmt(set) if set.kind() == VariableSetKind::SetMulti => {
+                walk.skip_children()
+            }
             Node::SelectStmt(select) => {
                 let mut keys = Vec::from_iter(
-                    select.sort_clause().iter().chain(select.group_clause()).chain(select.distinct_clause()),
+                    select
+                        .sort_clause()
+                        .iter()
+                        .chain(select.group_clause())
+                        .chain(select.distinct_clause()),
                 );
                 while let Some(key) = keys.pop() {
                     match key {

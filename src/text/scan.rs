@@ -55,7 +55,8 @@ pub(crate) fn scan(sql: &str, dialect: Dialect, limits: Limits) -> Result<Vec<To
     scan_plain_text(sql, dialect).map_or_else(|| scan_in_c(sql, dialect), Ok)
 }
 
-/// Our own lexer is about twice as fast. It gives up on any token that PostgreSQL's scanner could reject.
+/// Our own lexer is about twice as fast. It gives up on any token that PostgreSQL's scanner could
+/// reject.
 fn scan_plain_text(sql: &str, dialect: Dialect) -> Option<Vec<Token>> {
     let text = sql.as_bytes();
     let (mut tokens, mut at) = (Vec::with_capacity((sql.len() / 2).min(4096)), 0);
@@ -69,12 +70,18 @@ fn scan_plain_text(sql: &str, dialect: Dialect) -> Option<Vec<Token>> {
             (Lexeme::Word, _) | (Lexeme::QuotedName, [b'"', _, _, ..]) => TokenKind::Identifier,
             (Lexeme::Literal(Class::Number), _) if byte_at(text, at) != b'$' => TokenKind::Number,
             (Lexeme::Literal(Class::Bits), _) => TokenKind::BitString,
-            (Lexeme::Literal(Class::String), [b'\'' | b'$', ..]) if dialect.standard_strings => TokenKind::String,
+            (Lexeme::Literal(Class::String), [b'\'' | b'$', ..]) if dialect.standard_strings => {
+                TokenKind::String
+            }
             (Lexeme::Param, _) if bytes.len() < 10 => TokenKind::Param,
             (Lexeme::Comment, _) => TokenKind::Comment,
             (Lexeme::Symbol, &[first]) if is_operator_byte(first) => {
                 at = token.start + operator_length(&text[token.start..])?;
-                if text[token.start..at] == *b"=>" { TokenKind::Punctuation } else { TokenKind::Operator }
+                if text[token.start..at] == *b"=>" {
+                    TokenKind::Punctuation
+                } else {
+                    TokenKind::Operator
+                }
             }
             (Lexeme::Symbol, _) => {
                 at += usize::from(bytes == b":" && matches!(byte_at(text, at), b':' | b'='));
@@ -87,16 +94,22 @@ fn scan_plain_text(sql: &str, dialect: Dialect) -> Option<Vec<Token>> {
     Some(tokens)
 }
 
-/// An operator stops before a comment. One made only of SQL's own characters does not end in a sign, so that
-/// `a*-b` is a product.
+/// An operator stops before a comment. One made only of SQL's own characters does not end in a
+/// sign, so that `a*-b` is a product.
 fn operator_length(text: &[u8]) -> Option<usize> {
     let length = (1..64).find(|&at| {
-        !is_operator_byte(byte_at(text, at)) || matches!(text[at..], [b'-', b'-', ..] | [b'/', b'*', ..])
+        !is_operator_byte(byte_at(text, at))
+            || matches!(text[at..], [b'-', b'-', ..] | [b'/', b'*', ..])
     })?;
     if length == 1 || text[..length].iter().any(|byte| !b"+-*/<>=".contains(byte)) {
         return Some(length);
     }
-    Some(text[..length].iter().rposition(|byte| !matches!(byte, b'+' | b'-')).map_or(1, |last| last + 1))
+    Some(
+        text[..length]
+            .iter()
+            .rposition(|byte| !matches!(byte, b'+' | b'-'))
+            .map_or(1, |last| last + 1),
+    )
 }
 
 pub(crate) fn scan_in_c(sql: &str, dialect: Dialect) -> Result<Vec<Token>, Error> {

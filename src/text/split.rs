@@ -20,8 +20,8 @@ impl<'a> Split<'a> {
         Split { text, at: 0, dialect, terminator: None }
     }
 
-    /// The offset after the semicolon that ended the statement last yielded, if one did. A reader that has only
-    /// part of a script uses this to tell a whole statement from the start of one.
+    /// The offset after the semicolon that ended the statement last yielded, if one did. A reader
+    /// that has only part of a script uses this to tell a whole statement from the start of one.
     pub fn terminator_end(&self) -> Option<usize> {
         self.terminator
     }
@@ -59,7 +59,8 @@ impl Iterator for Split<'_> {
                 continue;
             }
             if is("\\") {
-                let line_end = memchr::memchr(b'\n', &text[token.start..]).map_or(text.len(), |n| token.start + n);
+                let line_end = memchr::memchr(b'\n', &text[token.start..])
+                    .map_or(text.len(), |n| token.start + n);
                 let statement = span.filter(|_| kind != Kind::Start);
                 self.at = if statement.is_some() { token.start } else { line_end };
                 return statement.or(Some(token.start..line_end));
@@ -74,7 +75,10 @@ impl Iterator for Split<'_> {
                 Kind::Start => kind = if is("create") { Kind::Create } else { Kind::Other },
                 Kind::Create if is("or") || is("replace") => {}
                 Kind::Create if is("rule") => kind = Kind::Rule,
-                Kind::Create => kind = if is("function") || is("procedure") { Kind::Routine } else { Kind::Other },
+                Kind::Create => {
+                    kind =
+                        if is("function") || is("procedure") { Kind::Routine } else { Kind::Other }
+                }
                 Kind::Rule if is("(") => depth += 1,
                 Kind::Rule if is(")") => depth = depth.saturating_sub(1),
                 Kind::Routine if is("atomic") && follows("begin") => depth = 1,

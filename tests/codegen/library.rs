@@ -32,8 +32,16 @@ impl Library {
         let output = Command::new(env!("CARGO")).args(arguments).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         let metadata: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-        let package = metadata["packages"].as_array().unwrap().iter().find(|p| p["name"] == "pg_query").unwrap();
-        Library { root: Path::new(package["manifest_path"].as_str().unwrap()).with_file_name("libpg_query") }
+        let package = metadata["packages"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|p| p["name"] == "pg_query")
+            .unwrap();
+        Library {
+            root: Path::new(package["manifest_path"].as_str().unwrap())
+                .with_file_name("libpg_query"),
+        }
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -50,7 +58,11 @@ impl Library {
         let sources = ["parser_gram", "nodes_makefuncs", "nodes_value"]
             .map(|file| self.read(&format!("src/postgres/src_backend_{file}.c")))
             .concat();
-        Regex::new(r"makeNode\((\w+)\)").unwrap().captures_iter(&sources).map(|found| found[1].to_owned()).collect()
+        Regex::new(r"makeNode\((\w+)\)")
+            .unwrap()
+            .captures_iter(&sources)
+            .map(|found| found[1].to_owned())
+            .collect()
     }
 
     pub fn bindings(&self) -> String {

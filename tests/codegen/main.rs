@@ -1,5 +1,5 @@
-//! Generates the bindings, node schema and typed views from the pinned libpg_query, and checks that the
-//! checked-in copies are current. `UPDATE_GENERATED=1 cargo test --test codegen` rewrites them.
+//! Generates the bindings, node schema and typed views from the pinned libpg_query, and checks that
+//! the checked-in copies are current. `UPDATE_GENERATED=1 cargo test --test codegen` rewrites them.
 
 mod library;
 mod model;
@@ -17,7 +17,11 @@ fn check_or_update(path: &str, body: &str) {
         std::fs::write(&path, &text).unwrap();
     }
     let current = std::fs::read_to_string(&path).unwrap() == text;
-    assert!(current, "{} is stale: run UPDATE_GENERATED=1 cargo test --test codegen", path.display());
+    assert!(
+        current,
+        "{} is stale: run UPDATE_GENERATED=1 cargo test --test codegen",
+        path.display()
+    );
 }
 
 #[test]
@@ -39,6 +43,7 @@ fn shim_agrees_with_the_headers() {
     for header in library::HEADERS {
         compiler.args(["-include", header]);
     }
-    let output = compiler.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/libpg_query/shim.c")).output().unwrap();
+    let output =
+        compiler.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/libpg_query/shim.c")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }

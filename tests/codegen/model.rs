@@ -50,11 +50,15 @@ impl Model {
         for name in library.grammar_nodes() {
             let fields = fields(bindings, &name, &enums);
             let hashed = hashed_paths(&fingerprints, &name);
-            let hashed = hashed.iter().map(|c| fields.iter().position(|f| f.path.trim_end_matches('_') == c));
+            let hashed = hashed
+                .iter()
+                .map(|c| fields.iter().position(|f| f.path.trim_end_matches('_') == c));
             let hashed = hashed.flatten().collect();
             nodes.insert(name, NodeType { fields, hashed });
         }
-        let used = |name: &str| nodes.values().flat_map(|n| &n.fields).any(|f| f.kind == Kind::Enum(name.into()));
+        let used = |name: &str| {
+            nodes.values().flat_map(|n| &n.fields).any(|f| f.kind == Kind::Enum(name.into()))
+        };
         enums.retain(|name, _| used(name));
         Model { nodes, enums }
     }
@@ -68,13 +72,16 @@ fn fields(bindings: &str, node: &str, enums: &BTreeMap<String, Vec<String>>) -> 
     let body = between(bindings, &format!("pub struct {node} {{\n"), "}").unwrap();
     let mut all = Vec::new();
     for line in body.lines() {
-        let (path, c_type) = line.trim().trim_start_matches("pub ").trim_end_matches(',').split_once(": ").unwrap();
+        let (path, c_type) =
+            line.trim().trim_start_matches("pub ").trim_end_matches(',').split_once(": ").unwrap();
         let kind = match c_type.replace("::std::os::raw::", "").as_str() {
             // The header, and fields that only parse analysis fills in.
             "NodeTag" | "Expr" | "*mut Query" | "*mut FuncExpr" => continue,
             "CreateStmt" => {
                 let base = fields(bindings, "CreateStmt", enums).into_iter();
-                all.extend(base.map(|field| Field { path: format!("{path}.{}", field.path), ..field }));
+                all.extend(
+                    base.map(|field| Field { path: format!("{path}.{}", field.path), ..field }),
+                );
                 continue;
             }
             "*mut Node" | "*mut Expr" => Kind::Node,
@@ -89,20 +96,35 @@ fn fields(bindings: &str, node: &str, enums: &BTreeMap<String, Vec<String>>) -> 
             "c_long" => Kind::Plain("Long"),
             "Oid" | "Index" | "RelFileNumber" | "SubTransactionId" => Kind::Plain("Oid"),
             name if enums.contains_key(name) => Kind::Enum(name.to_owned()),
-            other => Kind::Typed(other.strip_prefix("*mut ").unwrap_or_else(|| panic!("new type {other}")).to_owned()),
+            other => Kind::Typed(
+                other
+                    .strip_prefix("*mut ")
+                    .unwrap_or_else(|| panic!("new type {other}"))
+                    .to_owned(),
+            ),
         };
-        all.push(Field { name: path.trim_end_matches('_').to_owned(), path: path.to_owned(), kind });
+        all.push(Field {
+            name: path.trim_end_matches('_').to_owned(),
+            path: path.to_owned(),
+            kind,
+        });
     }
     all
 }
 
 fn hashed_paths(source: &str, node: &str) -> Vec<String> {
-    let body = between(source, &format!("\n_fingerprint{node}(FingerprintContext"), "\n}\n").unwrap_or("");
+    let body =
+        between(source, &format!("\n_fingerprint{node}(FingerprintContext"), "\n}\n").unwrap_or("");
     let mut paths = Vec::new();
     for line in body.lines().filter(|line| !line.trim_start().starts_with("//")) {
-        match line.split_once("node->").map(|(_, rest)| rest.split(|c: char| !c.is_alphanumeric() && c != '_')) {
+        match line
+            .split_once("node->")
+            .map(|(_, rest)| rest.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        {
             Some(mut words) => match words.next().unwrap() {
-                "base" => paths.extend(hashed_paths(source, "CreateStmt").iter().map(|path| format!("base.{path}"))),
+                "base" => paths.extend(
+                    hashed_paths(source, "CreateStmt").iter().map(|path| format!("base.{path}")),
+                ),
                 name => paths.push(name.to_owned()),
             },
             None => continue,

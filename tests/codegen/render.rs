@@ -9,7 +9,8 @@ use crate::model::{Field, Kind, Model};
 /// Nodes that have hand-written views.
 const BY_HAND: [&str; 6] = ["A_Const", "BitString", "Boolean", "Float", "Integer", "String"];
 
-/// Fields that hold nothing before parse analysis, or only serve PostgreSQL's statistics. They get no accessor.
+/// Fields that hold nothing before parse analysis, or only serve PostgreSQL's statistics. They get
+/// no accessor.
 const UNPUBLISHED: &str = "argisrow argnumber coerce cooked_default cooked_expr ctecolcollations ctecolnames \
     ctecoltypes ctecoltypmods cterecursive cterefcount cursor_param cycle_mark_typmod excludeOpNames formatted_expr \
     identitySequence idxcomment inhcount is_from_type jumble_args list_end list_start nnconstraints old_conpfeqop \
@@ -23,9 +24,14 @@ fn is_published(field: &Field) -> bool {
 pub fn schema(model: &Model) -> String {
     let mut out = String::from("schema! {\n");
     for (name, node) in &model.nodes {
-        let is_child = |field: &&Field| matches!(field.kind, Kind::Node | Kind::Typed(_) | Kind::Plain("List"));
-        let children = Vec::from_iter(node.fields.iter().filter(is_child).map(|field| field.path.as_str())).join(", ");
-        out += &format!("    {name} = T_{name}, hashed {:?}, children [{children}] {{\n", node.hashed);
+        let is_child = |field: &&Field| {
+            matches!(field.kind, Kind::Node | Kind::Typed(_) | Kind::Plain("List"))
+        };
+        let children =
+            Vec::from_iter(node.fields.iter().filter(is_child).map(|field| field.path.as_str()))
+                .join(", ");
+        out +=
+            &format!("    {name} = T_{name}, hashed {:?}, children [{children}] {{\n", node.hashed);
         for Field { name, path, kind } in &node.fields {
             let kind = match kind {
                 Kind::Node => "Node".to_owned(),
@@ -47,7 +53,9 @@ pub fn views(model: &Model) -> String {
         for field in node.fields.iter().filter(|field| is_published(field)) {
             let returns = match &field.kind {
                 Kind::Node => "Option<Node<'a>>".to_owned(),
-                Kind::Typed(name) if BY_HAND.contains(&name.as_str()) => "Option<Node<'a>>".to_owned(),
+                Kind::Typed(name) if BY_HAND.contains(&name.as_str()) => {
+                    "Option<Node<'a>>".to_owned()
+                }
                 Kind::Typed(name) => format!("Option<{}<'a>>", name.to_upper_camel_case()),
                 Kind::Enum(name) => name.to_upper_camel_case(),
                 Kind::Plain("List") => "List<'a>".to_owned(),
@@ -73,14 +81,18 @@ pub fn enums(model: &Model) -> String {
     let mut out = String::from("enums! {\n");
     for (name, constants) in &model.enums {
         out += &format!("    {} = {name} {{\n", name.to_upper_camel_case());
-        let words: Vec<Vec<&str>> = constants.iter().map(|constant| constant.split('_').collect()).collect();
-        let is_shared = |at: &usize| words.iter().all(|w| w.len() > at + 1 && w[*at] == words[0][*at]);
+        let words: Vec<Vec<&str>> =
+            constants.iter().map(|constant| constant.split('_').collect()).collect();
+        let is_shared =
+            |at: &usize| words.iter().all(|w| w.len() > at + 1 && w[*at] == words[0][*at]);
         let shared = (0..).take_while(is_shared).count();
-        let ending = usize::from(words.iter().all(|w| w.len() > shared + 1 && w.last() == words[0].last()));
+        let ending =
+            usize::from(words.iter().all(|w| w.len() > shared + 1 && w.last() == words[0].last()));
         let mut seen = BTreeSet::new();
         for (constant, words) in constants.iter().zip(&words) {
             let variant = words[shared..words.len() - ending].join("_").to_upper_camel_case();
-            let variant = variant.strip_prefix(&name.to_upper_camel_case()).unwrap_or(&variant).to_owned();
+            let variant =
+                variant.strip_prefix(&name.to_upper_camel_case()).unwrap_or(&variant).to_owned();
             assert!(seen.insert(variant.clone()), "two constants of {name} are called {variant}");
             out += &format!("        {variant} = {constant},\n");
         }

@@ -5,7 +5,13 @@ use crate::support::corpus;
 
 fn spawn(arguments: &[&str]) -> Child {
     let mut command = Command::new(crate::COMMAND);
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    command
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 /// The exit status, output and error output.
@@ -25,7 +31,10 @@ fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
 fn an_argument_gives_the_rewrite_and_a_table() {
     let expected = "SELECT $1, $2 ORDER BY 1;\n-- $1  int4         -7\n-- $2  unspecified  'a\\nb'\n\
         -- 1 stays (ordinal): a bare constant here is a column number, or an error\n\n";
-    assert_eq!(run(&["--explain", "SELECT -7, E'a\\nb' ORDER BY 1"], ""), (0, expected.into(), String::new()));
+    assert_eq!(
+        run(&["--explain", "SELECT -7, E'a\\nb' ORDER BY 1"], ""),
+        (0, expected.into(), String::new())
+    );
     assert!(run(&["-- comment first\nSELECT 1"], "").1.starts_with("SELECT $1;"));
     assert!(run(&["/* a */ SELECT 1 /* b */ ;"], "").1.starts_with("/* a */ SELECT $1 /* b */;"));
 }
@@ -38,13 +47,16 @@ fn the_subcommands_print_one_answer_for_each_statement() {
     );
     assert_eq!(run(&["normalize", "--lexer-only", "SELEC 'cut"], "").1, "SELEC $1;\n");
     assert_eq!(run(&["fingerprint"], "SELECT 1; select 2").1, "50fde20626009aba\n".repeat(2));
-    assert!(run(&["tree", "SELECT 1"], "").1.ends_with("\n      val A_Const Integer(1) location=7\n"));
+    assert!(
+        run(&["tree", "SELECT 1"], "").1.ends_with("\n      val A_Const Integer(1) location=7\n")
+    );
 }
 
 #[test]
 fn files_as_people_save_them_give_one_result() {
     let plain = "SELECT 'é\n😀', 1;\nUPDATE t\nSET a = 2;\n";
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(bytes));
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(bytes));
     let (marked, expected) = (format!("\u{feff}{plain}"), run(&[], plain));
     let dump = format!(
         "\\set x 'it\n\\copy t from stdin\n1\t';\n\\.\n;; -- empty\n{}",
@@ -77,23 +89,38 @@ fn a_bad_statement_is_reported_with_its_line_and_the_rest_still_run() {
     );
     let expected = "<stdin>:5: error: syntax error at or near \"t\"\n   'é' FORM t\n            ^\n<stdin>:6: error: the text is not valid UTF-8";
     assert!(errors.starts_with(expected), "{errors}");
-    assert!(matches!(run(&["missing.sql"], ""), (2, _, errors) if errors.contains("missing.sql: No such file")));
+    assert!(
+        matches!(run(&["missing.sql"], ""), (2, _, errors) if errors.contains("missing.sql: No such file"))
+    );
 }
 
 #[test]
 fn jsonl_answers_every_line_and_the_cache_changes_nothing() {
-    let (status, output, _) =
-        run(&["--jsonl"], b"\"SELECT 7, 'new'\"\r\n\"SHOW x\"\n\"SELECT * FORM\"\n\n{}\n\xff\n\"\\u0000\"");
+    let (status, output, _) = run(
+        &["--jsonl"],
+        b"\"SELECT 7, 'new'\"\r\n\"SHOW x\"\n\"SELECT * FORM\"\n\n{}\n\xff\n\"\\u0000\"",
+    );
     let lines = Vec::from_iter(output.lines());
-    assert_eq!(lines[0], r#"{"params":[{"oid":23,"value":"7"},{"oid":0,"value":"new"}],"sql":"SELECT $1, $2"}"#);
+    assert_eq!(
+        lines[0],
+        r#"{"params":[{"oid":23,"value":"7"},{"oid":0,"value":"new"}],"sql":"SELECT $1, $2"}"#
+    );
     assert_eq!(
         lines[1..3],
-        [r#"{"skipped":"utility"}"#, r#"{"error":"syntax error at or near \"FORM\"","position":10}"#]
+        [
+            r#"{"skipped":"utility"}"#,
+            r#"{"error":"syntax error at or near \"FORM\"","position":10}"#
+        ]
     );
     assert_eq!((status, lines.len(), output.matches("\"error\"").count()), (0, 7, 5));
 
-    let input = String::from_iter(corpus().iter().map(|sql| format!("{}\n", serde_json::json!(sql)))).repeat(2);
-    assert_eq!(run(&["--jsonl", "--explain", "--cached"], &input), run(&["--jsonl", "--explain"], &input));
+    let input =
+        String::from_iter(corpus().iter().map(|sql| format!("{}\n", serde_json::json!(sql))))
+            .repeat(2);
+    assert_eq!(
+        run(&["--jsonl", "--explain", "--cached"], &input),
+        run(&["--jsonl", "--explain"], &input)
+    );
 }
 
 #[test]
@@ -102,7 +129,14 @@ fn input_streams_and_a_closed_pipe_ends_it_quietly() {
         let mut child = spawn(arguments);
         let mut stdin = child.stdin.take().unwrap();
         stdin.write_all(line.as_bytes()).unwrap();
-        assert!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap().contains("SELECT $1"));
+        assert!(
+            BufReader::new(child.stdout.take().unwrap())
+                .lines()
+                .next()
+                .unwrap()
+                .unwrap()
+                .contains("SELECT $1")
+        );
         while stdin.write_all(line.as_bytes()).is_ok() {}
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));

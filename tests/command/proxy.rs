@@ -22,10 +22,19 @@ impl Proxy {
 
     fn to(upstream: u16) -> Proxy {
         let arguments = ["proxy", "--listen", "0", "--upstream", &format!("127.0.0.1:{upstream}")];
-        let mut child = Command::new(crate::COMMAND).args(arguments).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            Command::new(crate::COMMAND).args(arguments).stderr(Stdio::piped()).spawn().unwrap();
         let (mut log, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
         log.read_line(&mut line).unwrap();
-        let port = line.split_once("listening on 127.0.0.1:").unwrap().1.split_once(',').unwrap().0.parse().unwrap();
+        let port = line
+            .split_once("listening on 127.0.0.1:")
+            .unwrap()
+            .1
+            .split_once(',')
+            .unwrap()
+            .0
+            .parse()
+            .unwrap();
         Proxy { child, log, port, database: SERVER.database() }
     }
 
@@ -33,17 +42,31 @@ impl Proxy {
         Client::connect(self.port, &self.database)
     }
 
-    /// Runs a libpq program against the proxy. Returns whether it succeeded, and all that it printed.
+    /// Runs a libpq program against the proxy. Returns whether it succeeded, and all that it
+    /// printed.
     fn libpq(&self, command: &mut Command, settings: &[(&str, &str)]) -> (bool, String) {
         let port = self.port.to_string();
-        let defaults =
-            [("PGHOST", "127.0.0.1"), ("PGPORT", &port), ("PGUSER", "postgres"), ("PGDATABASE", &self.database)];
+        let defaults = [
+            ("PGHOST", "127.0.0.1"),
+            ("PGPORT", &port),
+            ("PGUSER", "postgres"),
+            ("PGDATABASE", &self.database),
+        ];
         let output = command.envs(defaults).envs(settings.iter().copied()).output().unwrap();
-        (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+        (
+            output.status.success(),
+            String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
+        )
     }
 
     fn signal(&self) {
-        assert!(Command::new("sh").args(["-c", &format!("kill {}", self.child.id())]).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill {}", self.child.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     /// The log, once it has exited cleanly.
@@ -54,7 +77,15 @@ impl Proxy {
 
     fn prepared_runs(&mut self) -> u32 {
         self.signal();
-        self.finish().split_once(" prepared runs").unwrap().0.rsplit(' ').next().unwrap().parse().unwrap()
+        self.finish()
+            .split_once(" prepared runs")
+            .unwrap()
+            .0
+            .rsplit(' ')
+            .next()
+            .unwrap()
+            .parse()
+            .unwrap()
     }
 
     fn resident_kib(&self, field: &str) -> usize {
@@ -86,15 +117,27 @@ fn heat(client: &mut Client, sql: impl Fn(u32) -> String) {
 fn psql_sees_no_difference() {
     let mut proxy = Proxy::start();
     let mut script = tempfile::NamedTempFile::new().unwrap();
-    for line in reports().into_iter().flat_map(|(_, queries)| queries).filter(|line| !line.contains("pg_sleep")) {
-        writeln!(script, "{}", format!("{line}\n").repeat(if line.starts_with("SELECT") { 7 } else { 1 })).unwrap();
+    for line in reports()
+        .into_iter()
+        .flat_map(|(_, queries)| queries)
+        .filter(|line| !line.contains("pg_sleep"))
+    {
+        writeln!(
+            script,
+            "{}",
+            format!("{line}\n").repeat(if line.starts_with("SELECT") { 7 } else { 1 })
+        )
+        .unwrap();
     }
     writeln!(script, "COPY log FROM stdin;\na\n\\.\nCOPY log TO stdout;\n\\d users\nSELECT lo_unlink(lo_create(77));\n\\lo_import /dev/null\n").unwrap();
     let psql = || program("psql", &["-X", "-f", script.path().to_str().unwrap()]);
     let without_ids = |(succeeded, output): (bool, String)| {
         (succeeded, String::from_iter(output.lines().filter(|line| !line.starts_with("lo_import"))))
     };
-    let direct = proxy.libpq(&mut psql(), &[("PGPORT", &SERVER.port.to_string()), ("PGDATABASE", &SERVER.database())]);
+    let direct = proxy.libpq(
+        &mut psql(),
+        &[("PGPORT", &SERVER.port.to_string()), ("PGDATABASE", &SERVER.database())],
+    );
     assert_eq!(without_ids(proxy.libpq(&mut psql(), &[])), (true, without_ids(direct).1));
     assert!(proxy.prepared_runs() > 50);
 }
@@ -104,11 +147,11 @@ fn pgbench_keeps_its_books_in_every_protocol() {
     let mut proxy = Proxy::start();
     assert!(proxy.libpq(&mut program("pgbench", &["-i"]), &[]).0);
     for mode in ["simple", "extended", "prepared"] {
-        let (succeeded, output) = proxy.libpq(&mut program("pgbench", &["-n", "-c4", "-t50", "-M", mode]), &[]);
+        let (succeeded, output) =
+            proxy.libpq(&mut program("pgbench", &["-n", "-c4", "-t50", "-M", mode]), &[]);
         assert!(succeeded && output.contains("200/200"), "{output}");
     }
-    let balanced =
-        "SELECT count(*) = 600 AND sum(delta) = (SELECT sum(abalance) FROM pgbench_accounts) FROM pgbench_history";
+    let balanced = "SELECT count(*) = 600 AND sum(delta) = (SELECT sum(abalance) FROM pgbench_accounts) FROM pgbench_history";
     assert_eq!(proxy.client().value(balanced), "t");
     assert!(proxy.prepared_runs() > 500);
 }
@@ -131,11 +174,21 @@ try:
 except psycopg2.DataError as error:
     print(error.pgcode, error.diag.statement_position)
 "#;
-    let has_it =
-        |python: &&str| Command::new(python).args(["-c", "import psycopg2"]).output().is_ok_and(|o| o.status.success());
-    let python = ["python3", "/usr/bin/python3"].into_iter().find(has_it).expect("no psycopg2: run scripts/test");
+    let has_it = |python: &&str| {
+        Command::new(python)
+            .args(["-c", "import psycopg2"])
+            .output()
+            .is_ok_and(|o| o.status.success())
+    };
+    let python = ["python3", "/usr/bin/python3"]
+        .into_iter()
+        .find(has_it)
+        .expect("no psycopg2: run scripts/test");
     let mut proxy = Proxy::start();
-    assert_eq!(proxy.libpq(Command::new(python).args(["-c", SCRIPT]), &[]), (true, "22P02 34\n".to_owned()));
+    assert_eq!(
+        proxy.libpq(Command::new(python).args(["-c", SCRIPT]), &[]),
+        (true, "22P02 34\n".to_owned())
+    );
     assert!(proxy.prepared_runs() > 20);
 }
 
@@ -169,7 +222,9 @@ fn a_cancel_or_timeout_ends_a_prepared_run_and_is_not_retried() {
     client.send(&query("SELECT pg_sleep(600.0)"));
     other.await_waiter("PgSleep");
     let mut canceller = TcpStream::connect(("127.0.0.1", proxy.port)).unwrap();
-    canceller.write_all(&message(0, &[&80_877_102_u32.to_be_bytes(), &client.cancel_key])[1..]).unwrap();
+    canceller
+        .write_all(&message(0, &[&80_877_102_u32.to_be_bytes(), &client.cancel_key])[1..])
+        .unwrap();
     assert_eq!(canceller.read(&mut [0]).unwrap(), 0);
     assert_eq!(client.reply().code(), Some("57014"));
 
@@ -224,7 +279,8 @@ fn either_side_can_die_in_the_middle_of_a_result() {
         drop(client);
         let has_ended = |_| {
             std::thread::sleep(std::time::Duration::from_millis(10));
-            observer.value(&format!("SELECT count(*) FROM pg_stat_activity WHERE pid = {backend}")) == "0"
+            observer.value(&format!("SELECT count(*) FROM pg_stat_activity WHERE pid = {backend}"))
+                == "0"
         };
         assert!((0..3_000).any(has_ended));
     }

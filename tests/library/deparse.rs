@@ -15,7 +15,12 @@ fn a_quoted_name_stays_a_name() {
     for name in [r#""x""; DROP TABLE t; --""#, r#""select""#, r#""Upper""#] {
         for sql in corpus() {
             let mut quoted = sql.clone();
-            for token in scan(&sql).unwrap().iter().rev().filter(|token| token.kind() == TokenKind::Identifier) {
+            for token in scan(&sql)
+                .unwrap()
+                .iter()
+                .rev()
+                .filter(|token| token.kind() == TokenKind::Identifier)
+            {
                 quoted.replace_range(token.span(), name);
             }
             // A few words that scan as names are checked by the grammar.
@@ -30,8 +35,11 @@ fn where_libpg_querys_deparser_is_right_ours_means_the_same() {
     // In a debug build it aborts on some of the other statements.
     for sql in cases().into_iter().map(|case| case.sql).filter(|sql| parse(sql).is_ok()) {
         let theirs = pg_query::parse(&sql, pg_query::ParserOptions::default()).unwrap().protobuf;
-        let (tree, theirs) = (parse(&sql).unwrap(), pg_query::deparse(&theirs, pg_query::DeparseOptions::default()));
-        if let Some(theirs) = theirs.ok().and_then(|sql| parse(&sql).ok()).filter(|theirs| *theirs == tree) {
+        let (tree, theirs) =
+            (parse(&sql).unwrap(), pg_query::deparse(&theirs, pg_query::DeparseOptions::default()));
+        if let Some(theirs) =
+            theirs.ok().and_then(|sql| parse(&sql).ok()).filter(|theirs| *theirs == tree)
+        {
             assert_eq!(theirs.deparse(), tree.deparse());
             assert_eq!(parse(&tree.deparse().unwrap()).unwrap(), theirs, "{sql}");
             compared += 1;
@@ -42,18 +50,20 @@ fn where_libpg_querys_deparser_is_right_ours_means_the_same() {
 
 #[test]
 fn what_has_no_spelling_is_an_error() {
-    let tree = parse("(SELECT FROM t ORDER BY a FETCH FIRST ROW WITH TIES) FOR UPDATE SKIP LOCKED").unwrap();
+    let tree = parse("(SELECT FROM t ORDER BY a FETCH FIRST ROW WITH TIES) FOR UPDATE SKIP LOCKED")
+        .unwrap();
     assert_eq!(tree.deparse().unwrap_err().kind(), ErrorKind::Deparse);
     assert_eq!(tree.deparse_statement(1).unwrap_err().kind(), ErrorKind::Deparse);
 }
 
 #[test]
 fn statements_that_libpg_querys_deparser_misreads_do_no_harm() {
-    for options in ["format", "delimiter", "format 1", "force_not_null 1", "header 1.5", "format other"] {
+    for options in
+        ["format", "delimiter", "format 1", "force_not_null 1", "header 1.5", "format other"]
+    {
         checks::round_trips(&parse(&format!("COPY t TO STDOUT ({options})")).unwrap());
     }
-    let odd =
-        r#"CREATE TABLE t (a xml DEFAULT xmlroot(b, VERSION $1), b pg_catalog.timetz(x), c pg_catalog."interval"($1))"#;
+    let odd = r#"CREATE TABLE t (a xml DEFAULT xmlroot(b, VERSION $1), b pg_catalog.timetz(x), c pg_catalog."interval"($1))"#;
     assert!(checks::round_trips(&parse(odd).unwrap()));
 }
 

@@ -1,4 +1,5 @@
-//! A real server is the judge: each rewrite must behave as its original does, under custom and generic plans.
+//! A real server is the judge: each rewrite must behave as its original does, under custom and
+//! generic plans.
 
 use std::cell::{Cell, RefCell};
 
@@ -17,20 +18,26 @@ fn trial(
 ) -> Result<String, String> {
     client.run(&format!("BEGIN; SET LOCAL plan_cache_mode = {plan}"));
     let mut reply = run(client);
-    let stored =
-        ["users", "orders", "kinds", "subs", "log", "notes"].map(|table| format!("SELECT t::text FROM {table} t"));
+    let stored = ["users", "orders", "kinds", "subs", "log", "notes"]
+        .map(|table| format!("SELECT t::text FROM {table} t"));
     let stored = client.query(&format!("{} ORDER BY 1", stored.join(" UNION ALL "))).rows;
     client.run("ROLLBACK");
     if !ordered {
         reply.rows.sort();
     }
-    reply.error.map_or(Ok(format!("{:?}", (reply.columns, reply.rows, reply.tags, stored))), |[code, ..]| Err(code))
+    reply.error.map_or(
+        Ok(format!("{:?}", (reply.columns, reply.rows, reply.tags, stored))),
+        |[code, ..]| Err(code),
+    )
 }
 
 fn assert_same(client: &mut Client, statement: &Parameterized<'_>) {
     let (sql, ordered) = (statement.original(), statement.original().contains("ORDER BY"));
     let expected = trial(client, "auto", ordered, |client| client.query(sql));
-    for plan in ["force_custom_plan", "force_generic_plan"].into_iter().filter(|_| statement.skipped().is_none()) {
+    for plan in ["force_custom_plan", "force_generic_plan"]
+        .into_iter()
+        .filter(|_| statement.skipped().is_none())
+    {
         let found = trial(client, plan, ordered, |client| client.prepared(statement));
         assert_eq!(found, expected, "{plan}\n{sql}\n{}", statement.sql());
     }
@@ -41,7 +48,9 @@ fn the_cases_behave_the_same() {
     let mut client = SERVER.client();
     let known = Parser::new().dialect(Dialect::default().server_version(SERVER.version));
     // The residual cases need the catalog. The relay's tests cover them.
-    for case in cases().iter().filter(|case| case.min_version <= SERVER.version && !case.kind.starts_with("residual-"))
+    for case in cases()
+        .iter()
+        .filter(|case| case.min_version <= SERVER.version && !case.kind.starts_with("residual-"))
     {
         for statement in [parameterize(&case.sql), known.parameterize(&case.sql)] {
             match statement {
@@ -49,7 +58,9 @@ fn the_cases_behave_the_same() {
                     assert!(statement.params().len() >= case.min_params, "{}", statement.sql());
                     assert_same(&mut client, &statement);
                 }
-                Err(error) => assert_eq!(client.query(&case.sql).error.unwrap()[1], error.message()),
+                Err(error) => {
+                    assert_eq!(client.query(&case.sql).error.unwrap()[1], error.message())
+                }
             }
         }
     }
@@ -87,7 +98,10 @@ fn strings_follow_standard_conforming_strings() {
 #[test]
 fn the_most_parameters_that_the_protocol_carries_work() {
     let sql = format!("SELECT count(*) FROM users WHERE id IN (1{})", ", 2".repeat(65_534));
-    assert_eq!(SERVER.client().prepared(&parameterize(&sql).unwrap()).rows, [[Some("2".to_owned())]]);
+    assert_eq!(
+        SERVER.client().prepared(&parameterize(&sql).unwrap()).rows,
+        [[Some("2".to_owned())]]
+    );
 }
 
 #[test]
@@ -99,13 +113,15 @@ fn a_steady_literal_keeps_its_partial_index_under_a_generic_plan() {
     );
     client.run("SET plan_cache_mode = force_generic_plan");
     let mut plan = |statement: &Parameterized<'_>| {
-        let values = Vec::from_iter(statement.params().map(|param| format!("'{}'", param.value()))).join(", ");
+        let values = Vec::from_iter(statement.params().map(|param| format!("'{}'", param.value())))
+            .join(", ");
         client.run(&format!("DEALLOCATE ALL; PREPARE p AS {}", statement.sql()));
         format!("{:?}", client.run(&format!("EXPLAIN EXECUTE p({values})")).rows)
     };
     let (rewriter, mut scratch) = (Rewriter::default(), Scratch::default());
     for id in 0..20 {
-        let sql = format!("SELECT * FROM jobs WHERE state = 'new' AND id <> {id} ORDER BY id LIMIT 1");
+        let sql =
+            format!("SELECT * FROM jobs WHERE state = 'new' AND id <> {id} ORDER BY id LIMIT 1");
         let statement = rewriter.rewrite(&sql, Dialect::default(), &mut scratch).unwrap();
         if id > 3 {
             assert!(plan(&statement).contains("jobs_new"));
@@ -124,7 +140,15 @@ fn the_table_of_built_ins_is_safe_on_this_server() {
     }
     // On any version, a listed function that takes "any" or names a type must be marked so.
     for (name, flags) in theirs.iter().filter_map(|line| line.split_once(' ')) {
-        let listed = ours.lines().map(|line| line.split_once(' ').unwrap_or((line, ""))).find(|entry| entry.0 == name);
-        assert!(listed.is_none_or(|(_, listed)| flags.matches(['a', 't']).all(|flag| listed.contains(flag))), "{name}");
+        let listed = ours
+            .lines()
+            .map(|line| line.split_once(' ').unwrap_or((line, "")))
+            .find(|entry| entry.0 == name);
+        assert!(
+            listed.is_none_or(|(_, listed)| flags
+                .matches(['a', 't'])
+                .all(|flag| listed.contains(flag))),
+            "{name}"
+        );
     }
 }

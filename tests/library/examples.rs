@@ -13,7 +13,8 @@ mod pooler;
 async fn the_driver_reuses_its_statement_and_declines_inexact_ones() {
     use pg_parameterize::{Literals, Rewriter, RewriterConfig};
 
-    let config = format!("host=127.0.0.1 user=postgres port={} dbname={}", SERVER.port, SERVER.database());
+    let config =
+        format!("host=127.0.0.1 user=postgres port={} dbname={}", SERVER.port, SERVER.database());
     assert_eq!(driver::demonstrate(&config).await.unwrap(), 4);
 
     let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All));

@@ -40,7 +40,12 @@ fn outcomes(parser: Parser, rewriter: &Rewriter, sql: &str) -> Vec<Result<(), Er
 fn a_thousand_links_work_on_a_small_stack() {
     on_stack(256, || {
         for sql in chains(1_000) {
-            assert_eq!(outcomes(Parser::new(), &Rewriter::default(), &sql), [Ok(()); 5], "{}", &sql[..40]);
+            assert_eq!(
+                outcomes(Parser::new(), &Rewriter::default(), &sql),
+                [Ok(()); 5],
+                "{}",
+                &sql[..40]
+            );
         }
     });
 }
@@ -50,7 +55,11 @@ fn longer_chains_get_an_answer_or_a_limit_error() {
     on_stack(256, || {
         for sql in [4_900, 30_000].into_iter().flat_map(chains) {
             let outcomes = outcomes(Parser::new(), &Rewriter::default(), &sql);
-            assert!(outcomes == [Ok(()); 5] || outcomes == [Err(ErrorKind::Limit); 5], "{}: {outcomes:?}", &sql[..40]);
+            assert!(
+                outcomes == [Ok(()); 5] || outcomes == [Err(ErrorKind::Limit); 5],
+                "{}: {outcomes:?}",
+                &sql[..40]
+            );
         }
     });
 }
@@ -58,9 +67,11 @@ fn longer_chains_get_an_answer_or_a_limit_error() {
 #[test]
 fn an_error_inside_a_deep_expression_is_reported() {
     on_stack(256, || {
-        let error = parse(&format!("(SELECT ORDER BY a) ORDER BY 1{}", "+1".repeat(200_000))).unwrap_err();
+        let error =
+            parse(&format!("(SELECT ORDER BY a) ORDER BY 1{}", "+1".repeat(200_000))).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Limit);
-        let copied = format!("CREATE FUNCTION f() RETURNS TABLE (a t(1{})) RETURN 1", "+1".repeat(200_000));
+        let copied =
+            format!("CREATE FUNCTION f() RETURNS TABLE (a t(1{})) RETURN 1", "+1".repeat(200_000));
         assert_eq!(parse(&copied).unwrap_err().kind(), ErrorKind::Limit);
     });
 }
@@ -72,7 +83,11 @@ fn limits_are_configurable_and_hold_for_every_function() {
         (defaults.max_bytes(8), "SELECT 1".to_owned(), "SELECT 12".to_owned()),
         (defaults.max_depth(6), "SELECT 1+1+1".to_owned(), "SELECT 1+1+1+1".to_owned()),
         (defaults.max_depth(20_000), chains(19_000).remove(0), chains(20_000).remove(0)),
-        (defaults.max_operator_run(64), format!("SELECT {}1", "+".repeat(64)), format!("SELECT {}1", "+".repeat(65))),
+        (
+            defaults.max_operator_run(64),
+            format!("SELECT {}1", "+".repeat(64)),
+            format!("SELECT {}1", "+".repeat(65)),
+        ),
     ] {
         let (parser, rewriter) =
             (Parser::new().limits(limits), Rewriter::new(RewriterConfig::default().limits(limits)));
@@ -90,17 +105,29 @@ fn only_runs_that_are_slow_to_scan_are_refused() {
         "+/**/".repeat(999),
         format!("/* {} */", "/**/".repeat(999)),
     ] {
-        assert_eq!(scan(&format!("SELECT {run}")).unwrap_err().kind(), ErrorKind::Limit, "{}", &run[..9]);
+        assert_eq!(
+            scan(&format!("SELECT {run}")).unwrap_err().kind(),
+            ErrorKind::Limit,
+            "{}",
+            &run[..9]
+        );
     }
     let run = "=".repeat(999);
-    for text in [format!("'{run}'"), format!("1 --{run}"), format!("1 /*{run}*/"), format!("1 /{}/", "*".repeat(999))] {
+    for text in [
+        format!("'{run}'"),
+        format!("1 --{run}"),
+        format!("1 /*{run}*/"),
+        format!("1 /{}/", "*".repeat(999)),
+    ] {
         assert!(parse(&format!("SELECT {text}")).is_ok(), "{}", &text[..9]);
     }
 }
 
 #[test]
 fn shared_subtrees_are_not_walked_once_for_each_owner() {
-    let nest = |inner: String| format!("UPDATE t SET (a, b, c, d, e, f, g, h) = (WITH w AS ({inner}) SELECT 1)");
+    let nest = |inner: String| {
+        format!("UPDATE t SET (a, b, c, d, e, f, g, h) = (WITH w AS ({inner}) SELECT 1)")
+    };
     let sql = (0..30).fold("SELECT 1".to_owned(), |inner, _| nest(inner));
     let mut expected = [Ok(()); 5];
     expected[4] = Err(ErrorKind::Limit);
@@ -108,9 +135,11 @@ fn shared_subtrees_are_not_walked_once_for_each_owner() {
     assert_eq!(parse(&sql), parse(&sql));
     // The grammar itself copies these types.
     assert_eq!(
-        parse(&format!("CREATE FUNCTION f() RETURNS TABLE (a t((WITH w AS ({sql}) SELECT))) RETURN 1"))
-            .unwrap_err()
-            .kind(),
+        parse(&format!(
+            "CREATE FUNCTION f() RETURNS TABLE (a t((WITH w AS ({sql}) SELECT))) RETURN 1"
+        ))
+        .unwrap_err()
+        .kind(),
         ErrorKind::Limit
     );
 }

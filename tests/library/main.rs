@@ -1,4 +1,5 @@
-//! The library, through its public API. Several modules ask a real server, which they start themselves.
+//! The library, through its public API. Several modules ask a real server, which they start
+//! themselves.
 
 #[path = "../support/mod.rs"]
 mod support;

@@ -29,8 +29,9 @@ fn every_spelling_decodes_with_postgresqls_type() {
     ] {
         let sql = format!("SELECT {literal}");
         let statement = parser.parameterize(&sql).unwrap();
-        let params =
-            Vec::from_iter(statement.params().map(|param| (param.type_oid(), param.value(), &sql[param.span()])));
+        let params = Vec::from_iter(
+            statement.params().map(|param| (param.type_oid(), param.value(), &sql[param.span()])),
+        );
         assert_eq!((statement.sql(), &params[..]), ("SELECT $1", &[(oid, value, literal)][..]));
     }
 }
@@ -40,7 +41,10 @@ fn splicing_keeps_the_rest_of_the_text() {
     for (sql, expected) in [
         ("SELECT/*+ h 1 */'a'x FROM t LIMIT.6 -- 7", "SELECT/*+ h 1 */$1 x FROM t LIMIT $2 -- 7"),
         ("SELECT a*-/* c */(2), a -2", "SELECT a* /* c */($1), a -$2"),
-        ("SELECT DATE '2024-01-01', numeric(4,1)'1'", "SELECT CAST($1 AS DATE), CAST($2 AS numeric(4,1))"),
+        (
+            "SELECT DATE '2024-01-01', numeric(4,1)'1'",
+            "SELECT CAST($1 AS DATE), CAST($2 AS numeric(4,1))",
+        ),
         ("SELECT -'1', -(true), -B'1'", "SELECT -$1, -($2), -$3"),
         ("SELECT a FROM t OFFSET 1 LIMIT 2", "SELECT a FROM t OFFSET $1 LIMIT $2"),
         (
@@ -76,11 +80,17 @@ fn each_inline_literal_has_its_reason() {
         ("SELECT sqrt(-1) FROM t", "1", Reason::ConstantExpression),
         ("SELECT FROM (SELECT 1) s", "1", Reason::SubqueryColumn),
         ("SELECT EXISTS (SELECT LIMIT 1)", "1", Reason::ExistsLimit),
-        ("INSERT INTO t VALUES (DEFAULT) ON CONFLICT (a) WHERE b > 1 DO NOTHING", "1", Reason::ConflictTarget),
+        (
+            "INSERT INTO t VALUES (DEFAULT) ON CONFLICT (a) WHERE b > 1 DO NOTHING",
+            "1",
+            Reason::ConflictTarget,
+        ),
         ("SELECT FROM t FULL JOIN u ON a = b AND c = 1", "1", Reason::FullJoin),
     ] {
         let statement = parameterize(sql).unwrap();
-        let inline = Vec::from_iter(statement.inline_literals().map(|inline| (&sql[inline.span()], inline.reason())));
+        let inline = Vec::from_iter(
+            statement.inline_literals().map(|inline| (&sql[inline.span()], inline.reason())),
+        );
         assert_eq!(inline, [(literal, reason)], "{sql}");
         assert!(std::ptr::eq(statement.sql(), sql));
     }
@@ -99,15 +109,22 @@ fn a_skip_is_not_an_error() {
         ("SELECT 1 FROM pg_catalog.pg_stat_activity", Reason::Introspection),
     ] {
         let statement = parameterize(sql).unwrap();
-        assert_eq!((statement.skipped(), statement.sql(), statement.params().len()), (Some(reason), sql, 0));
+        assert_eq!(
+            (statement.skipped(), statement.sql(), statement.params().len()),
+            (Some(reason), sql, 0)
+        );
     }
     assert_eq!(parameterize("SELECT concat('snow')").unwrap().skipped(), None);
-    for (name, value, reason) in
-        [("client_encoding", "SJIS", Reason::Encoding), ("server_version", "14.2", Reason::ServerVersion)]
-    {
+    for (name, value, reason) in [
+        ("client_encoding", "SJIS", Reason::Encoding),
+        ("server_version", "14.2", Reason::ServerVersion),
+    ] {
         let mut dialect = Dialect::default();
         dialect.set_parameter(name, value);
-        assert_eq!(Parser::new().dialect(dialect).parameterize("SELECT 1").unwrap().skipped(), Some(reason));
+        assert_eq!(
+            Parser::new().dialect(dialect).parameterize("SELECT 1").unwrap().skipped(),
+            Some(reason)
+        );
     }
 }
 
@@ -125,7 +142,9 @@ fn positions_map_back_in_characters() {
     let sql = "SELECT 'éééé', DATE '2024-01-01', - 5, nosuch";
     let statement = parameterize(sql).unwrap();
     let position = |text: &str, part: &str| text[..text.find(part).unwrap()].chars().count() + 1;
-    for (new, old) in [("$1", "'é"), ("$2", "'2024"), ("DATE", "DATE"), ("$3", "- 5"), ("nosuch", "nosuch")] {
+    for (new, old) in
+        [("$1", "'é"), ("$2", "'2024"), ("DATE", "DATE"), ("$3", "- 5"), ("nosuch", "nosuch")]
+    {
         assert_eq!(statement.original_position(position(statement.sql(), new)), position(sql, old));
     }
     assert_eq!(statement.original_position(usize::MAX), sql.chars().count() + 1);
@@ -142,7 +161,10 @@ fn errors_have_a_cause_and_a_position() {
 
 #[test]
 fn debug_output_holds_no_values() {
-    assert!(!format!("{:?}", parameterize("SELECT 'secret', concat('secret')").unwrap()).contains("secret"));
+    assert!(
+        !format!("{:?}", parameterize("SELECT 'secret', concat('secret')").unwrap())
+            .contains("secret")
+    );
 }
 
 #[test]

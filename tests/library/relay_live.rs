@@ -20,7 +20,8 @@ struct Pair {
 
 impl Pair {
     fn new(literals: Literals, config: RelayConfig) -> Pair {
-        let (group, rewriter) = (RelayGroup::new(config), Rewriter::new(RewriterConfig::default().literals(literals)));
+        let (group, rewriter) =
+            (RelayGroup::new(config), Rewriter::new(RewriterConfig::default().literals(literals)));
         let databases = [SERVER.database(), SERVER.database()];
         let (direct, relayed) = (
             Client::connect(SERVER.port, &databases[0]),
@@ -46,7 +47,9 @@ impl Pair {
 
     /// Runs it on both databases, where no relay sees it.
     fn behind_its_back(&mut self, sql: &str) {
-        self.databases.iter().for_each(|database| drop(Client::connect(SERVER.port, database).run(sql)));
+        self.databases
+            .iter()
+            .for_each(|database| drop(Client::connect(SERVER.port, database).run(sql)));
     }
 
     /// Whether one more run is a prepared one.
@@ -115,9 +118,10 @@ fn unseen_changes_fall_back_in_and_out_of_transactions() {
         pair.both(
             "CREATE FUNCTION forget() RETURNS void LANGUAGE plpgsql AS $$ BEGIN EXECUTE 'DEALLOCATE ALL'; END $$",
         );
-        for (sql, is_unseen) in
-            [("SELECT * FROM notes WHERE id = 1", true), ("UPDATE users SET age = age + 1 RETURNING age", false)]
-        {
+        for (sql, is_unseen) in [
+            ("SELECT * FROM notes WHERE id = 1", true),
+            ("UPDATE users SET age = age + 1 RETURNING age", false),
+        ] {
             assert!(pair.is_prepared(sql));
             if is_unseen {
                 pair.behind_its_back("ALTER TABLE notes ADD extra int")
@@ -153,8 +157,10 @@ fn a_change_of_setting_is_never_frozen() {
         ("search_path", "other"),
     ] {
         let (set, reset) = (format!("SET {name} = '{value}'"), format!("RESET {name}"));
-        let (local, call) =
-            (format!("SET LOCAL {name} = '{value}'"), format!("SELECT set_config('{name}', '{value}', false)"));
+        let (local, call) = (
+            format!("SET LOCAL {name} = '{value}'"),
+            format!("SELECT set_config('{name}', '{value}', false)"),
+        );
         let steps = [
             &set,
             &reset,
@@ -228,7 +234,8 @@ fn a_maximum_age_or_a_call_covers_ddl_that_bypasses_the_relay() {
 #[test]
 fn a_query_that_waits_for_a_migration_sees_the_new_type() {
     let mut pair = Pair::eager(Literals::All);
-    let (mut migrator, update) = (pair.another(), "UPDATE kinds SET d = '2024-01-01 10:30' RETURNING d::text");
+    let (mut migrator, update) =
+        (pair.another(), "UPDATE kinds SET d = '2024-01-01 10:30' RETURNING d::text");
     assert!(pair.is_prepared(update));
     migrator.run("BEGIN; ALTER TABLE kinds ALTER d TYPE timestamp");
     pair.relayed.send(&query(update));
@@ -262,7 +269,10 @@ fn migrations_under_load_cause_no_errors_and_nothing_runs_twice() {
         is_done.store(true, Ordering::Relaxed);
         workers.into_iter().map(|worker| worker.join().unwrap()).sum()
     });
-    assert_eq!(pair.another().value("SELECT count(*) FROM edges WHERE src = 99"), inserted.to_string());
+    assert_eq!(
+        pair.another().value("SELECT count(*) FROM edges WHERE src = 99"),
+        inserted.to_string()
+    );
     assert!(pair.group.stats().prepared_runs() > 0);
 }
 
@@ -271,9 +281,12 @@ fn the_small_differences_of_the_extended_protocol_are_hidden() {
     let mut pair = Pair::new(Literals::All, RelayConfig::default().hot_after(2));
     pair.both("CREATE RULE echo AS ON DELETE TO edges DO INSTEAD SELECT 'rule'");
     let long_name = format!("SELECT 1 AS {}", "n".repeat(70));
-    for sql in
-        ["INSERT INTO late VALUES (1, 99)", "DELETE FROM edges WHERE src = 1", &long_name, "SELECT pg_notify('c', 'x')"]
-    {
+    for sql in [
+        "INSERT INTO late VALUES (1, 99)",
+        "DELETE FROM edges WHERE src = 1",
+        &long_name,
+        "SELECT pg_notify('c', 'x')",
+    ] {
         pair.both("LISTEN c");
         (0..4).for_each(|_| drop(pair.both(sql)));
     }
@@ -295,21 +308,36 @@ fn a_pooler_shares_a_few_connections_among_many_clients() {
     let pair = Pair::eager(Literals::Varying);
     let (give_back, idle) = mpsc::channel();
     (0..3).for_each(|_| give_back.send(pair.another()).unwrap());
-    let (idle, dialect) = (Mutex::new(idle), pair.relayed.embedded.as_ref().unwrap().relay.dialect());
+    let (idle, dialect) =
+        (Mutex::new(idle), pair.relayed.embedded.as_ref().unwrap().relay.dialect());
     let client = |id: usize| {
         let mut scratch = Scratch::default();
         for round in 0..30 {
             let mut server = None;
-            let insert = format!("INSERT INTO edges VALUES ({id}, {round}) RETURNING src * 100 + dst");
-            for sql in if round % 2 == 0 { vec![insert.as_str()] } else { vec!["BEGIN", &insert, "COMMIT"] } {
+            let insert =
+                format!("INSERT INTO edges VALUES ({id}, {round}) RETURNING src * 100 + dst");
+            for sql in if round % 2 == 0 {
+                vec![insert.as_str()]
+            } else {
+                vec!["BEGIN", &insert, "COMMIT"]
+            } {
                 let statement = pair.rewriter.rewrite(sql, dialect, &mut scratch).unwrap();
-                let connection: &mut Client = server.get_or_insert_with(|| idle.lock().unwrap().recv().unwrap());
+                let connection: &mut Client =
+                    server.get_or_insert_with(|| idle.lock().unwrap().recv().unwrap());
                 let mut out = Vec::new();
-                connection.embedded.as_mut().unwrap().relay.send_query(&statement, Instant::now(), &mut out).unwrap();
+                connection
+                    .embedded
+                    .as_mut()
+                    .unwrap()
+                    .relay
+                    .send_query(&statement, Instant::now(), &mut out)
+                    .unwrap();
                 std::io::Write::write_all(&mut connection.socket, &out).unwrap();
                 let reply = connection.reply();
                 assert!(
-                    reply.error.is_none() && (sql != insert || reply.rows == [[Some((id * 100 + round).to_string())]])
+                    reply.error.is_none()
+                        && (sql != insert
+                            || reply.rows == [[Some((id * 100 + round).to_string())]])
                 );
                 server
                     .take_if(|server| server.embedded.as_ref().unwrap().relay.is_idle())

@@ -19,8 +19,11 @@ fn replies(script: &str) -> Vec<u8> {
 }
 
 fn kinds(mut bytes: &[u8]) -> String {
-    let mut next =
-        || Some(char::from(bytes.split_off(..u32::from_be_bytes(*bytes.get(1..)?.first_chunk()?) as usize + 1)?[0]));
+    let mut next = || {
+        Some(char::from(
+            bytes.split_off(..u32::from_be_bytes(*bytes.get(1..)?.first_chunk()?) as usize + 1)?[0],
+        ))
+    };
     std::iter::from_fn(&mut next).collect()
 }
 
@@ -40,11 +43,15 @@ fn select(then: &'static str) -> Step {
 fn play(config: RelayConfig, steps: &[Step]) {
     for cut in (0..160).map(Some).chain([None]) {
         let chunks = |bytes: &[u8]| match cut {
-            Some(cut) => Vec::from(<[&[u8]; 2]>::from(bytes.split_at(cut.min(bytes.len()))).map(<[u8]>::to_vec)),
+            Some(cut) => Vec::from(
+                <[&[u8]; 2]>::from(bytes.split_at(cut.min(bytes.len()))).map(<[u8]>::to_vec),
+            ),
             None => bytes.chunks(1).map(<[u8]>::to_vec).collect(),
         };
-        let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All).max_shapes(8));
-        let mut relay = Relay::after_startup(&RelayGroup::new(config.clone().hot_after(1)), Dialect::default());
+        let rewriter =
+            Rewriter::new(RewriterConfig::default().literals(Literals::All).max_shapes(8));
+        let mut relay =
+            Relay::after_startup(&RelayGroup::new(config.clone().hot_after(1)), Dialect::default());
         let (mut scratch, mut unsent) = (Scratch::default(), Vec::new());
         for (index, step) in steps.iter().enumerate() {
             let (mut to_server, mut to_client) = (Vec::new(), Vec::new());
@@ -55,21 +62,28 @@ fn play(config: RelayConfig, steps: &[Step]) {
             for chunk in chunks(&bytes) {
                 match step {
                     Client(..) => unsent.extend(chunk),
-                    Server(..) => {
-                        relay.receive(&chunk, &mut to_server, |bytes| to_client.extend_from_slice(bytes)).unwrap()
-                    }
+                    Server(..) => relay
+                        .receive(&chunk, &mut to_server, |bytes| to_client.extend_from_slice(bytes))
+                        .unwrap(),
                 }
-                let taken = relay.send(&unsent, &rewriter, &mut scratch, Instant::now(), &mut to_server).unwrap();
+                let taken = relay
+                    .send(&unsent, &rewriter, &mut scratch, Instant::now(), &mut to_server)
+                    .unwrap();
                 unsent.drain(..taken);
             }
-            assert_eq!((kinds(&to_server).as_str(), to_client), expected, "step {index}, cut {cut:?}");
+            assert_eq!(
+                (kinds(&to_server).as_str(), to_client),
+                expected,
+                "step {index}, cut {cut:?}"
+            );
         }
         assert!(relay.is_ready());
     }
 }
 
 fn after_preparing(steps: impl IntoIterator<Item = Step>) {
-    let prepare = [select("PDS"), Server("1 t T ZI", "BDES", ""), Server("2 T D D C ZI", "", "T D D C ZI")];
+    let prepare =
+        [select("PDS"), Server("1 t T ZI", "BDES", ""), Server("2 T D D C ZI", "", "T D D C ZI")];
     play(RelayConfig::default(), &Vec::from_iter(prepare.into_iter().chain(steps)));
 }
 
@@ -116,8 +130,12 @@ fn nothing_runs_twice() {
 
 #[test]
 fn a_timeout_after_parse_leaks_no_statement() {
-    let steps =
-        [select("PDS"), Server("1 E57014 ZI", "", "E57014 ZI"), select("CPDS"), Server("3 E57014 ZI", "", "E57014 ZI")];
+    let steps = [
+        select("PDS"),
+        Server("1 E57014 ZI", "", "E57014 ZI"),
+        select("CPDS"),
+        Server("3 E57014 ZI", "", "E57014 ZI"),
+    ];
     play(RelayConfig::default(), &steps);
 }
 
@@ -160,17 +178,37 @@ fn the_clients_own_protocol_is_followed_through_errors_and_copy() {
 
 #[test]
 fn malformed_frames_are_errors() {
-    let relay = || Relay::after_startup(&RelayGroup::new(RelayConfig::default().hot_after(1)), Dialect::default());
+    let relay = || {
+        Relay::after_startup(
+            &RelayGroup::new(RelayConfig::default().hot_after(1)),
+            Dialect::default(),
+        )
+    };
     for bytes in [&b"Q\0\0\0\x03"[..], b"Q\x7f\xff\xff\xff", b"\0\0\0\0\x04"] {
-        let sent = relay().send(bytes, &Rewriter::default(), &mut Scratch::default(), Instant::now(), &mut Vec::new());
+        let sent = relay().send(
+            bytes,
+            &Rewriter::default(),
+            &mut Scratch::default(),
+            Instant::now(),
+            &mut Vec::new(),
+        );
         assert_eq!(sent.unwrap_err().kind(), ErrorKind::Protocol);
-        assert_eq!(relay().receive(bytes, &mut Vec::new(), |_| {}).unwrap_err().kind(), ErrorKind::Protocol);
+        assert_eq!(
+            relay().receive(bytes, &mut Vec::new(), |_| {}).unwrap_err().kind(),
+            ErrorKind::Protocol
+        );
     }
     for script in ["Z", "D", "2", "ZI"] {
         let (mut relay, statement) = (relay(), parameterize("SELECT 7").unwrap());
         relay.send_query(&statement, Instant::now(), &mut Vec::new()).unwrap();
-        assert_eq!(relay.send_query(&statement, Instant::now(), &mut Vec::new()).unwrap_err().kind(), ErrorKind::Busy);
-        assert_eq!(relay.receive(&replies(script), &mut Vec::new(), |_| {}).unwrap_err().kind(), ErrorKind::Protocol);
+        assert_eq!(
+            relay.send_query(&statement, Instant::now(), &mut Vec::new()).unwrap_err().kind(),
+            ErrorKind::Busy
+        );
+        assert_eq!(
+            relay.receive(&replies(script), &mut Vec::new(), |_| {}).unwrap_err().kind(),
+            ErrorKind::Protocol
+        );
     }
 }
 

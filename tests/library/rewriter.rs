@@ -1,4 +1,6 @@
-use pg_parameterize::{Dialect, ErrorKind, Literals, Reason, Rewriter, RewriterConfig, Scratch, parameterize};
+use pg_parameterize::{
+    Dialect, ErrorKind, Literals, Reason, Rewriter, RewriterConfig, Scratch, parameterize,
+};
 use proptest::prelude::*;
 
 use crate::support::{checks, corpus, generate, seeded};
@@ -58,11 +60,16 @@ fn rules_that_depend_on_a_value_hold_on_hits() {
         "ALTER INDEX i ALTER @ SET STATISTICS 1",
         "SELECT a LIKE 'b' ESCAPE @",
     ];
-    for dialect in [Dialect::default(), Dialect::default().server_version(18).standard_conforming_strings(false)] {
+    for dialect in [
+        Dialect::default(),
+        Dialect::default().server_version(18).standard_conforming_strings(false),
+    ] {
         for shape in shapes {
             let statements = literals.map(|literal| shape.replace('@', literal));
             for first in &statements {
-                statements.iter().for_each(|second| checks::cached_agrees_with_uncached(&[first, second], dialect));
+                statements.iter().for_each(|second| {
+                    checks::cached_agrees_with_uncached(&[first, second], dialect)
+                });
             }
         }
     }
@@ -89,14 +96,22 @@ proptest! {
 
 #[test]
 fn a_scratch_can_change_dialect_and_rewriter() {
-    let (all, varying, mut scratch) = (Rewriter::new(lifting_all()), Rewriter::default(), Scratch::default());
+    let (all, varying, mut scratch) =
+        (Rewriter::new(lifting_all()), Rewriter::default(), Scratch::default());
     let escaping = Dialect::default().standard_conforming_strings(false);
     for _ in 0..3 {
         for (rewriter, dialect, count) in
             [(&all, Dialect::default(), 1), (&all, escaping, 0), (&varying, Dialect::default(), 0)]
         {
             for _ in 0..3 {
-                assert_eq!(rewriter.rewrite(r"SELECT 'a\t'", dialect, &mut scratch).unwrap().params().len(), count);
+                assert_eq!(
+                    rewriter
+                        .rewrite(r"SELECT 'a\t'", dialect, &mut scratch)
+                        .unwrap()
+                        .params()
+                        .len(),
+                    count
+                );
             }
         }
     }
@@ -105,7 +120,9 @@ fn a_scratch_can_change_dialect_and_rewriter() {
 #[test]
 fn a_position_is_lifted_for_good_once_it_varies() {
     let (rewriter, mut scratch) = (Rewriter::default(), Scratch::default());
-    for (id, is_lifted) in [(1, false), (1, false), (1, false), (2, false), (3, false), (4, true), (1, true)] {
+    for (id, is_lifted) in
+        [(1, false), (1, false), (1, false), (2, false), (3, false), (4, true), (1, true)]
+    {
         let sql = format!("SELECT 'a' WHERE id = {id}");
         let statement = rewriter.rewrite(&sql, Dialect::default(), &mut scratch).unwrap();
         assert_eq!(statement.sql(), if is_lifted { "SELECT 'a' WHERE id = $1" } else { &sql });
@@ -124,7 +141,10 @@ fn the_clock_is_never_frozen() {
 fn many_combinations_of_few_values_stop_missing() {
     let rewriter = Rewriter::default();
     (0..810).for_each(|n| {
-        drop(text(&rewriter, &format!("SELECT {}, {}, {}, {}", n % 3, n / 3 % 3, n / 9 % 3, n / 27 % 3)))
+        drop(text(
+            &rewriter,
+            &format!("SELECT {}, {}, {}, {}", n % 3, n / 3 % 3, n / 9 % 3, n / 27 % 3),
+        ))
     });
     assert!(rewriter.stats().misses() < 30, "{rewriter:?}");
 }
@@ -138,16 +158,24 @@ fn the_variants_of_a_shape_are_bounded() {
 
 #[test]
 fn comments_are_kept_unless_dropped_and_hints_always() {
-    let (keeping, dropping) = (Rewriter::new(lifting_all()), Rewriter::new(lifting_all().drop_comments(true)));
+    let (keeping, dropping) =
+        (Rewriter::new(lifting_all()), Rewriter::new(lifting_all().drop_comments(true)));
     for id in 0..5 {
         let sql = format!("/*+ SeqScan(t) */ SELECT/* trace {id} */{id} -- {id}");
-        assert_eq!(text(&keeping, &sql), format!("/*+ SeqScan(t) */ SELECT/* trace {id} */$1 -- {id}"));
+        assert_eq!(
+            text(&keeping, &sql),
+            format!("/*+ SeqScan(t) */ SELECT/* trace {id} */$1 -- {id}")
+        );
         assert_eq!(text(&dropping, &sql), "/*+ SeqScan(t) */ SELECT $1  ");
     }
     assert_eq!((keeping.stats().misses(), dropping.stats().misses()), (5, 1));
-    let long_run = format!("/*+ SeqScan(t) */ SELECT{}{}1 -- 1", "/*".repeat(300), "*/".repeat(300));
+    let long_run =
+        format!("/*+ SeqScan(t) */ SELECT{}{}1 -- 1", "/*".repeat(300), "*/".repeat(300));
     assert_eq!(
-        dropping.rewrite(&long_run, Dialect::default(), &mut Scratch::default()).unwrap_err().kind(),
+        dropping
+            .rewrite(&long_run, Dialect::default(), &mut Scratch::default())
+            .unwrap_err()
+            .kind(),
         ErrorKind::Limit
     );
 }
@@ -160,35 +188,52 @@ fn a_shape_can_be_left_unparsed_until_it_repeats() {
         ["SELECT 1", "SELECT $1", "SELECT $1"]
     );
     let stats = rewriter.stats();
-    assert_eq!((stats.hits(), stats.misses(), stats.skips().next()), (1, 1, Some((Reason::FirstSight, 1))));
+    assert_eq!(
+        (stats.hits(), stats.misses(), stats.skips().next()),
+        (1, 1, Some((Reason::FirstSight, 1)))
+    );
 }
 
 #[test]
 fn skips_are_cached_and_counted() {
     let rewriter = Rewriter::default();
     for n in 0..50 {
-        for sql in [format!("SET app.id = '{n}'"), format!("NOTIFY c, '{n}'"), format!("BEGIN; SELECT {n}; COMMIT")] {
+        for sql in [
+            format!("SET app.id = '{n}'"),
+            format!("NOTIFY c, '{n}'"),
+            format!("BEGIN; SELECT {n}; COMMIT"),
+        ] {
             assert_eq!(text(&rewriter, &sql), sql);
         }
     }
     let stats = rewriter.stats();
     assert_eq!((stats.hits(), stats.misses()), (147, 3));
-    assert_eq!(Vec::from_iter(stats.skips()), [(Reason::Utility, 100), (Reason::MultipleStatements, 50)]);
+    assert_eq!(
+        Vec::from_iter(stats.skips()),
+        [(Reason::Utility, 100), (Reason::MultipleStatements, 50)]
+    );
 }
 
 #[test]
 fn a_flood_of_one_offs_stays_in_bounds_and_spares_hot_shapes() {
-    for (config, most_shapes, most_bytes) in
-        [(lifting_all().max_shapes(100), 100, 32 << 20), (lifting_all().max_bytes(200_000), 200, 200_000)]
-    {
+    for (config, most_shapes, most_bytes) in [
+        (lifting_all().max_shapes(100), 100, 32 << 20),
+        (lifting_all().max_bytes(200_000), 200, 200_000),
+    ] {
         let rewriter = Rewriter::new(config);
-        let use_hot = || (0..20).for_each(|n| drop(text(&rewriter, &format!("SELECT 1 AS hot{n}"))));
+        let use_hot =
+            || (0..20).for_each(|n| drop(text(&rewriter, &format!("SELECT 1 AS hot{n}"))));
         (0..3).for_each(|_| use_hot());
         (0..5_000).for_each(|n| drop(text(&rewriter, &format!("SELECT 1 AS cold{n}"))));
         use_hot();
         let stats = rewriter.stats();
         assert_eq!(stats.misses(), 5_020);
-        assert!(stats.shapes() <= most_shapes && stats.bytes() <= most_bytes && stats.evictions() > 4_000, "{stats:?}");
+        assert!(
+            stats.shapes() <= most_shapes
+                && stats.bytes() <= most_bytes
+                && stats.evictions() > 4_000,
+            "{stats:?}"
+        );
     }
 }
 

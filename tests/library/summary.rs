@@ -1,8 +1,12 @@
 use pg_parameterize::{Name, StatementKind, parse};
 
 fn names(names: &[Name]) -> String {
-    Vec::from_iter(names.iter().map(|name| name.schema().map_or(String::new(), |s| format!("{s}.")) + name.name()))
-        .join(" ")
+    Vec::from_iter(
+        names
+            .iter()
+            .map(|name| name.schema().map_or(String::new(), |s| format!("{s}.")) + name.name()),
+    )
+    .join(" ")
 }
 
 #[test]
@@ -36,10 +40,18 @@ fn reads_and_writes() {
         ("", Empty, false, "", ""),
     ] {
         let summary = parse(sql).unwrap().summary();
-        let found = (summary.kind(), summary.is_write(), names(summary.tables_read()), names(summary.tables_written()));
+        let found = (
+            summary.kind(),
+            summary.is_write(),
+            names(summary.tables_read()),
+            names(summary.tables_written()),
+        );
         assert_eq!(found, (kind, is_write, read.into(), written.into()), "{sql}");
     }
-    assert_eq!(names(parse("SELECT f(s.g()), f() FROM h()").unwrap().summary().functions()), "f h s.g");
+    assert_eq!(
+        names(parse("SELECT f(s.g()), f() FROM h()").unwrap().summary().functions()),
+        "f h s.g"
+    );
 }
 
 #[test]
@@ -58,8 +70,14 @@ fn parameters_meet_columns() {
             "SELECT FROM t x JOIN u ON u.a = $1 LEFT JOIN v ON x.b = $2 WHERE c = $3",
             "u.a Equals, t.b Compared, ?.c Equals",
         ),
-        ("SELECT FROM t WHERE (a, b) IN (($1, $2)) AND c = ANY (ARRAY[$3])", "t.a Equals, t.b Equals, t.c Equals"),
-        ("WITH t AS (SELECT) SELECT FROM t, u y (a) WHERE t.a = $1 AND y.a = $2", "?.a Equals, ?.a Equals"),
+        (
+            "SELECT FROM t WHERE (a, b) IN (($1, $2)) AND c = ANY (ARRAY[$3])",
+            "t.a Equals, t.b Equals, t.c Equals",
+        ),
+        (
+            "WITH t AS (SELECT) SELECT FROM t, u y (a) WHERE t.a = $1 AND y.a = $2",
+            "?.a Equals, ?.a Equals",
+        ),
         (
             "INSERT INTO t (a, b) VALUES ($1, 2), ($2, $3) ON CONFLICT (a) DO UPDATE SET b = $4",
             "t.a Inserted, t.a Inserted, t.b Inserted, t.b Assigned",
@@ -67,11 +85,12 @@ fn parameters_meet_columns() {
         ("UPDATE t SET (a, b) = (1, $1) WHERE c = $2 AND d + $3 > 0", "t.b Assigned, t.c Equals"),
     ] {
         let summary = parse(sql).unwrap().summary();
-        assert!(summary.param_columns().iter().zip(1..).all(|(found, number)| found.param() == number));
-        let found = summary
-            .param_columns()
-            .iter()
-            .map(|p| format!("{}.{} {:?}", p.table().map_or("?", Name::name), p.column(), p.usage()));
+        assert!(
+            summary.param_columns().iter().zip(1..).all(|(found, number)| found.param() == number)
+        );
+        let found = summary.param_columns().iter().map(|p| {
+            format!("{}.{} {:?}", p.table().map_or("?", Name::name), p.column(), p.usage())
+        });
         assert_eq!(Vec::from_iter(found).join(", "), expected);
     }
 }

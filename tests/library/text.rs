@@ -1,4 +1,6 @@
-use pg_parameterize::{NormalizeOptions, Parser, TokenKind, fingerprint, normalize, parse, redact, scan, split};
+use pg_parameterize::{
+    NormalizeOptions, Parser, TokenKind, fingerprint, normalize, parse, redact, scan, split,
+};
 use pg_query::{FingerprintOptions, ParserOptions};
 use proptest::prelude::*;
 
@@ -18,7 +20,10 @@ fn normalize_takes_out_values_and_leaves_structure() {
         ("SELECT interval '1' day, U&'!0061' UESCAPE '!'", "SELECT interval $1 day, $2"),
         ("SET app.key = hunter2; SET x TO \"Two\"", "SET app.key = $1; SET x TO $2"),
         ("BEGIN ISOLATION LEVEL SERIALIZABLE", "BEGIN ISOLATION LEVEL SERIALIZABLE"),
-        ("CREATE TABLE t (a int DEFAULT 7); EXECUTE p('x')", "CREATE TABLE t (a int DEFAULT $1); EXECUTE p($2)"),
+        (
+            "CREATE TABLE t (a int DEFAULT 7); EXECUTE p('x')",
+            "CREATE TABLE t (a int DEFAULT $1); EXECUTE p($2)",
+        ),
     ] {
         assert_eq!(normalize(sql).unwrap(), expected);
     }
@@ -29,7 +34,10 @@ fn options_strip_comments_and_squash_lists() {
     let options = NormalizeOptions::default().strip_comments(true).squash_lists(true);
     for (sql, expected) in [
         ("/* a */ SELECT/**/b -- c\n FROM t -- d", "SELECT b FROM t"),
-        ("SELECT a IN (1, -2, 'x'::s.t), ARRAY[1, NULL], 3", "SELECT a IN ($1 /*, ... */), ARRAY[$2 /*, ... */], $3"),
+        (
+            "SELECT a IN (1, -2, 'x'::s.t), ARRAY[1, NULL], 3",
+            "SELECT a IN ($1 /*, ... */), ARRAY[$2 /*, ... */], $3",
+        ),
         ("SELECT a IN (1), a IN (1, b), f(1, 2)", "SELECT a IN ($1), a IN ($2, b), f($3, $4)"),
     ] {
         assert_eq!(Parser::new().normalize(sql, options).unwrap(), expected);
@@ -52,13 +60,21 @@ fn every_planted_literal_is_gone() {
     let mut planted = 0;
     for sql in corpus().into_iter().chain(reports().into_iter().flat_map(|(_, queries)| queries)) {
         checks::no_value_survives(&sql);
-        for token in
-            scan(&sql).unwrap().iter().filter(|token| matches!(token.kind(), TokenKind::String | TokenKind::Number))
+        for token in scan(&sql)
+            .unwrap()
+            .iter()
+            .filter(|token| matches!(token.kind(), TokenKind::String | TokenKind::Number))
         {
-            for secret in
-                ["'canary'", "E'\\'canary'", "$q$canary$q$", "U&'canary' UESCAPE '!'", "'x'\n'canary'", "424242.5"]
-            {
-                let sql = format!("{} {secret} {}", &sql[..token.span().start], &sql[token.span().end..]);
+            for secret in [
+                "'canary'",
+                "E'\\'canary'",
+                "$q$canary$q$",
+                "U&'canary' UESCAPE '!'",
+                "'x'\n'canary'",
+                "424242.5",
+            ] {
+                let sql =
+                    format!("{} {secret} {}", &sql[..token.span().start], &sql[token.span().end..]);
                 for text in normalize(&sql).into_iter().chain([redact(&sql)]) {
                     assert!(!text.contains("canary") && !text.contains("424242"), "{text}");
                     planted += 1;
@@ -81,7 +97,10 @@ fn redact_hides_values_wherever_the_text_is_cut() {
 fn fingerprints_are_pinned() {
     for (sql, expected) in [
         ("SELECT 1", "50fde20626009aba"),
-        ("SELECT a, b FROM s.t x JOIN u_2024 USING (k) WHERE c IN (1, 2) ORDER BY 1", "74cfbcdcc710094d"),
+        (
+            "SELECT a, b FROM s.t x JOIN u_2024 USING (k) WHERE c IN (1, 2) ORDER BY 1",
+            "74cfbcdcc710094d",
+        ),
         ("INSERT INTO t (a, b) VALUES (1, 'x') ON CONFLICT DO NOTHING", "7e4a6a5dfc584186"),
         ("UPDATE t SET a = a + 1 WHERE id = $1", "0114c697edb4c7a6"),
         ("CREATE TABLE t (id int PRIMARY KEY)", "34baabfc1e916444"),
@@ -93,7 +112,9 @@ fn fingerprints_are_pinned() {
 }
 
 fn assert_fingerprint_agrees(sql: &str) {
-    let theirs = pg_query::fingerprint(sql, ParserOptions::default(), FingerprintOptions::default()).unwrap();
+    let theirs =
+        pg_query::fingerprint(sql, ParserOptions::default(), FingerprintOptions::default())
+            .unwrap();
     let ours = parse(sql).unwrap().fingerprint().unwrap();
     assert_eq!((ours.value(), ours.to_string()), (theirs.value, theirs.hex), "{sql}");
 }
@@ -104,8 +125,14 @@ fn fingerprints_equal_libpg_querys() {
     assert_fingerprint_agrees("");
     // Around the depth at which it stops looking.
     for depth in 20..105 {
-        assert_fingerprint_agrees(&format!("SELECT f(a)::t COLLATE c, (SELECT b AS n FROM u){}", " + b".repeat(depth)));
-        assert_fingerprint_agrees(&format!("SELECT a AS n FROM t x{}", " UNION SELECT".repeat(depth)));
+        assert_fingerprint_agrees(&format!(
+            "SELECT f(a)::t COLLATE c, (SELECT b AS n FROM u){}",
+            " + b".repeat(depth)
+        ));
+        assert_fingerprint_agrees(&format!(
+            "SELECT a AS n FROM t x{}",
+            " UNION SELECT".repeat(depth)
+        ));
     }
 }
 
@@ -117,7 +144,11 @@ fn scan_agrees_with_pg_query() {
             .into_iter()
             .map(|t| (t.start as usize..t.end as usize, t.keyword_kind != 0));
         assert!(
-            scan(&sql).unwrap().iter().map(|token| (token.span(), token.kind() == TokenKind::Keyword)).eq(theirs),
+            scan(&sql)
+                .unwrap()
+                .iter()
+                .map(|token| (token.span(), token.kind() == TokenKind::Keyword))
+                .eq(theirs),
             "{sql}"
         );
     }
@@ -138,7 +169,10 @@ fn split_finds_what_the_parser_does() {
 fn split_goes_on_after_a_bad_statement() {
     let sql = "SELECT (1; /*+ hint */ SELECT 2 \\gset\nSELECT 1x; SELECT 'open; SELECT 4";
     let pieces = Vec::from_iter(split(sql).map(|span| &sql[span]));
-    assert_eq!(pieces, ["SELECT (1", "/*+ hint */ SELECT 2", "\\gset", "SELECT 1x", "SELECT 'open; SELECT 4"]);
+    assert_eq!(
+        pieces,
+        ["SELECT (1", "/*+ hint */ SELECT 2", "\\gset", "SELECT 1x", "SELECT 'open; SELECT 4"]
+    );
 }
 
 proptest! {

@@ -2,17 +2,21 @@
 
 use pg_parameterize::ast::Node;
 use pg_parameterize::{
-    Dialect, Error, ErrorKind, Expr, Literals, NormalizeOptions, Parameterized, Parser, Rewriter, RewriterConfig,
-    Scratch, TokenKind, Tree, normalize, parse, redact, scan,
+    Dialect, Error, ErrorKind, Expr, Literals, NormalizeOptions, Parameterized, Parser, Rewriter,
+    RewriterConfig, Scratch, TokenKind, Tree, normalize, parse, redact, scan,
 };
 
 /// Everything that a caller can see of a result.
 pub fn observe(result: Result<Parameterized<'_>, Error>) -> Result<String, Error> {
     let statement = result?;
-    let params = Vec::from_iter(statement.params().map(|param| (param.type_oid(), param.value(), param.span())));
+    let params = Vec::from_iter(
+        statement.params().map(|param| (param.type_oid(), param.value(), param.span())),
+    );
     let inline = Vec::from_iter(statement.inline_literals());
     let positions = Vec::from_iter(
-        (1..statement.sql().len()).step_by(1 + statement.sql().len() / 12).map(|at| statement.original_position(at)),
+        (1..statement.sql().len())
+            .step_by(1 + statement.sql().len() / 12)
+            .map(|at| statement.original_position(at)),
     );
     Ok(format!("{} {params:?} {:?} {inline:?} {positions:?}", statement.sql(), statement.skipped()))
 }
@@ -26,13 +30,19 @@ pub fn rewrite_is_well_formed(sql: &str, dialect: Dialect) {
     if statement.skipped().is_some() {
         return assert_eq!((statement.sql(), statement.params().len()), (sql, 0));
     }
-    let tree = parser.parse(statement.sql()).unwrap_or_else(|error| panic!("{}: {error}", statement.sql()));
+    let tree = parser
+        .parse(statement.sql())
+        .unwrap_or_else(|error| panic!("{}: {error}", statement.sql()));
     let mut numbers = Vec::from_iter(tree.walk().filter_map(|node| match node {
         Node::ParamRef(param) => Some((param.location(), param.number() as usize)),
         _ => None,
     }));
     numbers.sort();
-    assert!(numbers.iter().map(|(_, number)| *number).eq(1..=statement.params().len()), "{}", statement.sql());
+    assert!(
+        numbers.iter().map(|(_, number)| *number).eq(1..=statement.params().len()),
+        "{}",
+        statement.sql()
+    );
     statement.summary().unwrap();
 }
 
@@ -43,20 +53,35 @@ pub fn cached_agrees_with_uncached(statements: &[&str], dialect: Dialect) {
     for sql in statements.iter().chain(statements) {
         let expected = observe(Parser::new().dialect(dialect).parameterize(sql));
         assert_eq!(observe(rewriter.rewrite(sql, dialect, &mut scratch)), expected, "{sql}");
-        assert_eq!(observe(rewriter.rewrite(sql, dialect, &mut Scratch::default())), expected, "{sql}");
+        assert_eq!(
+            observe(rewriter.rewrite(sql, dialect, &mut Scratch::default())),
+            expected,
+            "{sql}"
+        );
     }
 }
 
 /// With comments dropped, a hit gives what a miss does, and the same statement as with them.
 pub fn dropping_comments_changes_nothing_else(statements: &[&str]) {
-    let new = || Rewriter::new(RewriterConfig::default().literals(Literals::All).drop_comments(true).max_shapes(64));
+    let new = || {
+        Rewriter::new(
+            RewriterConfig::default().literals(Literals::All).drop_comments(true).max_shapes(64),
+        )
+    };
     let (rewriter, mut scratch, dialect) = (new(), Scratch::default(), Dialect::default());
     for sql in statements.iter().chain(statements) {
         let result = rewriter.rewrite(sql, dialect, &mut scratch);
         if let Ok(statement) = &result {
-            assert!(parse(statement.sql()) == parse(Parser::new().parameterize(sql).unwrap().sql()), "{sql}");
+            assert!(
+                parse(statement.sql()) == parse(Parser::new().parameterize(sql).unwrap().sql()),
+                "{sql}"
+            );
         }
-        assert_eq!(observe(result), observe(new().rewrite(sql, dialect, &mut Scratch::default())), "{sql}");
+        assert_eq!(
+            observe(result),
+            observe(new().rewrite(sql, dialect, &mut Scratch::default())),
+            "{sql}"
+        );
     }
 }
 
@@ -91,8 +116,9 @@ pub fn edits_leave_a_writable_tree(sql: &str, replacement: &str, choices: u64) {
     _ = choose().then(|| tree.set_limit(0, &new));
     _ = choose().then(|| tree.rename_relation(None, "t", replacement));
     _ = choose().then(|| tree.rename_schema("s", replacement));
-    _ = tree
-        .replace_expressions(|_| (choose() && choose()).then(|| if choose() { Expr::param(7) } else { new.clone() }));
+    _ = tree.replace_expressions(|_| {
+        (choose() && choose()).then(|| if choose() { Expr::param(7) } else { new.clone() })
+    });
     tree.summary();
     _ = tree.fingerprint();
     if let Ok(sql) = tree.deparse() {
@@ -114,8 +140,10 @@ pub fn no_value_survives(sql: &str) {
     if parse(sql).is_ok() && !sql.contains("&\"") {
         leftovers(&redacted, &[strings[0], strings[1], TokenKind::Number]);
         leftovers(&normalize(sql).unwrap(), &strings);
-        // Looking for lists makes it read every token, which is the slow twin of leaping between literals.
-        let slow = Parser::new().normalize(sql, NormalizeOptions::default().squash_lists(true)).unwrap();
+        // Looking for lists makes it read every token, which is the slow twin of leaping between
+        // literals.
+        let slow =
+            Parser::new().normalize(sql, NormalizeOptions::default().squash_lists(true)).unwrap();
         assert!(slow.contains("/*, ... */") || slow == normalize(sql).unwrap(), "{slow}");
         leftovers(&Parser::new().normalize(sql, options).unwrap(), &strings);
     }

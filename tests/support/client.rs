@@ -1,4 +1,5 @@
-//! A protocol client that reports all that a client can observe, optionally with a `Relay` built in.
+//! A protocol client that reports all that a client can observe, optionally with a `Relay` built
+//! in.
 
 use std::collections::VecDeque;
 use std::io::{Read, Write};
@@ -82,10 +83,18 @@ impl Client {
         let mut socket = TcpStream::connect(("127.0.0.1", port)).unwrap();
         socket.set_nodelay(true).unwrap();
         socket.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
-        let startup = message(0, &[&[0, 3, 0, 0], b"user\0postgres\0database\0", database.as_bytes(), b"\0\0"]);
+        let startup = message(
+            0,
+            &[&[0, 3, 0, 0], b"user\0postgres\0database\0", database.as_bytes(), b"\0\0"],
+        );
         socket.write_all(&startup[1..]).unwrap();
-        let mut client =
-            Client { socket, embedded, cancel_key: Vec::new(), clock_skew: Duration::ZERO, received: VecDeque::new() };
+        let mut client = Client {
+            socket,
+            embedded,
+            cancel_key: Vec::new(),
+            clock_skew: Duration::ZERO,
+            received: VecDeque::new(),
+        };
         assert_eq!(client.reply().error, None);
         client
     }
@@ -96,7 +105,9 @@ impl Client {
         };
         unsent.extend_from_slice(bytes);
         let mut out = Vec::new();
-        let taken = relay.send(unsent, rewriter, scratch, Instant::now() + self.clock_skew, &mut out).unwrap();
+        let taken = relay
+            .send(unsent, rewriter, scratch, Instant::now() + self.clock_skew, &mut out)
+            .unwrap();
         unsent.drain(..taken);
         self.socket.write_all(&out).unwrap();
     }
@@ -118,7 +129,10 @@ impl Client {
             };
             match &mut self.embedded {
                 Some(embedded) => {
-                    embedded.relay.receive(&buffer[..length], &mut out, |bytes| self.received.extend(bytes)).unwrap();
+                    embedded
+                        .relay
+                        .receive(&buffer[..length], &mut out, |bytes| self.received.extend(bytes))
+                        .unwrap();
                     self.socket.write_all(&out).unwrap();
                     self.send(&[]);
                 }
@@ -132,7 +146,10 @@ impl Client {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         while let Some((kind, body)) = self.message() {
             let field = |code| {
-                body.split(|&b| b == 0).find_map(|field| field.strip_prefix(&[code])).map(text).unwrap_or_default()
+                body.split(|&b| b == 0)
+                    .find_map(|field| field.strip_prefix(&[code]))
+                    .map(text)
+                    .unwrap_or_default()
             };
             let number = |bytes: &[u8]| i32::from_be_bytes(*bytes.first_chunk().unwrap());
             let mut rest = body.get(2..).unwrap_or_default();
@@ -190,15 +207,21 @@ impl Client {
 
     /// The number of times that this session's statements have run.
     pub fn prepared_runs(&mut self) -> u32 {
-        self.value("SELECT coalesce(sum(generic_plans + custom_plans), 0) FROM pg_prepared_statements").parse().unwrap()
+        self.value(
+            "SELECT coalesce(sum(generic_plans + custom_plans), 0) FROM pg_prepared_statements",
+        )
+        .parse()
+        .unwrap()
     }
 
     /// Runs the rewrite as a named statement, with no relay and so no fallback.
     pub fn prepared(&mut self, statement: &Parameterized<'_>) -> Reply {
         let count = (statement.params().len() as u16).to_be_bytes();
-        let types = Vec::from_iter(statement.params().flat_map(|param| param.type_oid().to_be_bytes()));
-        let values =
-            statement.params().map(|p| [&(p.value().len() as u32).to_be_bytes(), p.value().as_bytes()].concat());
+        let types =
+            Vec::from_iter(statement.params().flat_map(|param| param.type_oid().to_be_bytes()));
+        let values = statement
+            .params()
+            .map(|p| [&(p.value().len() as u32).to_be_bytes(), p.value().as_bytes()].concat());
         let messages = [
             message(b'C', &[b"Ss\0"]),
             message(b'P', &[b"s\0", statement.sql().as_bytes(), b"\0", &count, &types]),

@@ -1,4 +1,5 @@
-//! Random statements over `data/schema.sql`, from a small grammar in which `<name>` stands for one of a rule's lines.
+//! Random statements over `data/schema.sql`, from a small grammar in which `<name>` stands for one
+//! of a rule's lines.
 
 use proptest::prelude::*;
 
@@ -26,7 +27,19 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ),
     (
         "string",
-        &["'cyd'", "''", "'a'", "'o''neil'", "E'a\\tb'", "$$b%$$", "U&'\\0061nn'", "'c'\n'yd'", "'é'", "'7'", "'$1'"],
+        &[
+            "'cyd'",
+            "''",
+            "'a'",
+            "'o''neil'",
+            "E'a\\tb'",
+            "$$b%$$",
+            "U&'\\0061nn'",
+            "'c'\n'yd'",
+            "'é'",
+            "'7'",
+            "'$1'",
+        ],
     ),
     (
         "int",
@@ -132,19 +145,28 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ),
 ];
 
-fn expand(template: &str, depth: usize, choices: &mut [&mut dyn Iterator<Item = usize>; 2], out: &mut String) {
+fn expand(
+    template: &str,
+    depth: usize,
+    choices: &mut [&mut dyn Iterator<Item = usize>; 2],
+    out: &mut String,
+) {
     let mut rest = template;
     while let Some((before, after)) = rest.split_once('<') {
         out.push_str(before);
-        let rule =
-            after.split_once('>').and_then(|(name, after)| Some((GRAMMAR.iter().find(|rule| rule.0 == name)?, after)));
+        let rule = after
+            .split_once('>')
+            .and_then(|(name, after)| Some((GRAMMAR.iter().find(|rule| rule.0 == name)?, after)));
         let Some(((name, lines), after)) = rule else {
             out.push('<');
             rest = after;
             continue;
         };
         let is_literal = matches!(*name, "number" | "string" | "gap");
-        let choice = choices[usize::from(is_literal)].next().filter(|_| is_literal || depth < 6).unwrap_or(0);
+        let choice = choices[usize::from(is_literal)]
+            .next()
+            .filter(|_| is_literal || depth < 6)
+            .unwrap_or(0);
         expand(lines[choice % lines.len()], depth + 1, choices, out);
         rest = after;
     }
@@ -157,10 +179,17 @@ pub fn family(size: usize) -> impl Strategy<Value = Vec<String>> {
     (choices(), prop::collection::vec(choices(), size)).prop_map(|(structure, members)| {
         let member = |literals: &Vec<usize>| {
             // Most literals are those of the first member, so that many statements share a variant.
-            let mut literals =
-                literals.iter().zip(&members[0]).map(|(&own, &first)| if own % 4 == 0 { own / 4 } else { first });
+            let mut literals = literals
+                .iter()
+                .zip(&members[0])
+                .map(|(&own, &first)| if own % 4 == 0 { own / 4 } else { first });
             let mut sql = String::new();
-            expand("<statement>", 0, &mut [&mut structure.iter().copied(), &mut literals], &mut sql);
+            expand(
+                "<statement>",
+                0,
+                &mut [&mut structure.iter().copied(), &mut literals],
+                &mut sql,
+            );
             sql
         };
         members.iter().map(member).collect()

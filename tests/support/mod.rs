@@ -22,8 +22,10 @@ pub struct Case {
 pub fn cases() -> Vec<Case> {
     let case = |line: &str| {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
-        let (text, number) = (|key| case[key].as_str().unwrap().to_owned(), |key| case[key].as_u64().unwrap());
-        let (min_params, min_version) = (number("min_params") as usize, number("min_version") as u32);
+        let (text, number) =
+            (|key| case[key].as_str().unwrap().to_owned(), |key| case[key].as_u64().unwrap());
+        let (min_params, min_version) =
+            (number("min_params") as usize, number("min_version") as u32);
         Case { sql: text("sql"), kind: text("kind"), min_params, min_version }
     };
     include_str!("../data/cases.jsonl").lines().map(case).collect()
@@ -43,10 +45,14 @@ pub fn corpus() -> Vec<String> {
 
 /// Model-written reproductions of faults in similar tools: each file's name and its queries.
 pub fn reports() -> Vec<(String, Vec<String>)> {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/reports")).unwrap();
+    let files =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/reports")).unwrap();
     let report = |path: std::path::PathBuf| {
         let text = std::fs::read_to_string(&path).unwrap();
-        let queries = text.lines().filter(|line| !line.starts_with("--")).map(|line| line.replace("\\;", ";"));
+        let queries = text
+            .lines()
+            .filter(|line| !line.starts_with("--"))
+            .map(|line| line.replace("\\;", ";"));
         (path.file_stem().unwrap().to_str().unwrap().to_owned(), queries.collect())
     };
     files.map(|file| report(file.unwrap().path())).collect()

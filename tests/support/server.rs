@@ -11,7 +11,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::client::Client;
 
-/// Stops the server and removes its files when its input closes, which is when this process ends in any way.
+/// Stops the server and removes its files when its input closes, which is when this process ends in
+/// any way.
 const KEEPER: &str = r#"
     trap '' INT TERM
     "$1/initdb" -D data -U postgres -A trust -E UTF8 --no-locale --no-sync >/dev/null &&
@@ -31,8 +32,13 @@ pub struct Server {
 pub static SERVER: LazyLock<Server> = LazyLock::new(start);
 
 pub fn bindir() -> PathBuf {
-    let debian = std::fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten().map(|e| e.path().join("bin"));
-    let on_path = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+    let debian = std::fs::read_dir("/usr/lib/postgresql")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|e| e.path().join("bin"));
+    let on_path =
+        Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
     let found = on_path
         .into_iter()
         .chain(std::collections::BTreeSet::from_iter(debian))
@@ -48,7 +54,12 @@ fn start() -> Server {
     let home = tempfile::tempdir().unwrap().keep();
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let mut command = Command::new("sh");
-    command.args(["-c", KEEPER, "sh"]).arg(bindir()).arg(port.to_string()).current_dir(&home).env("PWD", &home);
+    command
+        .args(["-c", KEEPER, "sh"])
+        .arg(bindir())
+        .arg(port.to_string())
+        .current_dir(&home)
+        .env("PWD", &home);
     // The server refuses to run as root.
     if home.metadata().unwrap().uid() == 0 {
         chown(&home, Some(NOBODY), Some(NOBODY)).unwrap();
@@ -71,7 +82,8 @@ impl Server {
     pub fn database(&self) -> String {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let name = format!("test_{}", COUNT.fetch_add(1, Ordering::Relaxed));
-        Client::connect(self.port, "postgres").run(&format!("CREATE DATABASE {name} TEMPLATE fixture"));
+        Client::connect(self.port, "postgres")
+            .run(&format!("CREATE DATABASE {name} TEMPLATE fixture"));
         name
     }
 

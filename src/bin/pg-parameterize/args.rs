@@ -106,7 +106,8 @@ pub enum Literals {
 
 impl Input {
     pub fn dialect(&self) -> Dialect {
-        let dialect = Dialect::default().standard_conforming_strings(self.standard_conforming_strings);
+        let dialect =
+            Dialect::default().standard_conforming_strings(self.standard_conforming_strings);
         self.server_version.map_or(dialect, |major| dialect.server_version(major))
     }
 
@@ -114,7 +115,8 @@ impl Input {
         Parser::new().dialect(self.dialect())
     }
 
-    /// The input's name for messages, and its bytes. A byte order mark is dropped, and UTF-16 is converted.
+    /// The input's name for messages, and its bytes. A byte order mark is dropped, and UTF-16 is
+    /// converted.
     pub fn open(&self) -> io::Result<(String, Box<dyn Read>)> {
         let is_path = |text: &&str| {
             let looks_like_one = text.ends_with(".sql") && !text.contains(char::is_whitespace);
@@ -123,14 +125,23 @@ impl Input {
         let path = self.file.as_deref().or(self.sql.as_deref().filter(is_path).map(Path::new));
         let (name, mut reader): (String, Box<dyn Read>) = match (path, &self.sql) {
             (Some(path), _) if path != Path::new("-") => {
-                let file = if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(path) };
-                let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+                let file = if path.is_dir() {
+                    Err(io::ErrorKind::IsADirectory.into())
+                } else {
+                    File::open(path)
+                };
+                let named = |error: io::Error| {
+                    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+                };
                 (path.display().to_string(), Box::new(file.map_err(named)?))
             }
-            (None, Some(sql)) => return Ok(("<argument>".to_owned(), Box::new(Cursor::new(sql.clone())))),
+            (None, Some(sql)) => {
+                return Ok(("<argument>".to_owned(), Box::new(Cursor::new(sql.clone()))));
+            }
             _ => ("<stdin>".to_owned(), Box::new(io::stdin())),
         };
-        // SQL starts with an ASCII character, so UTF-16 with no mark shows in where the zero byte is.
+        // SQL starts with an ASCII character, so UTF-16 with no mark shows in where the zero byte
+        // is.
         let mut start = Vec::new();
         reader.by_ref().take(2).read_to_end(&mut start)?;
         let mark: &[u8] = match start[..] {
@@ -140,7 +151,12 @@ impl Input {
             _ => &[],
         };
         let marked = mark.chain(Cursor::new(start)).chain(reader);
-        Ok((name, Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(marked))))
+        Ok((
+            name,
+            Box::new(
+                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(marked),
+            ),
+        ))
     }
 }
 

@@ -22,7 +22,9 @@ pub fn run(input: impl Read, task: &mut Task, out: &mut impl Write) -> io::Resul
                 Ok(answer) => to_json(&answer),
                 Err(error) => json!({ "error": error.message(), "position": error.position() }),
             },
-            Err(error) => json!({ "error": format!("the line is not a JSON string: {error}"), "position": null }),
+            Err(error) => {
+                json!({ "error": format!("the line is not a JSON string: {error}"), "position": null })
+            }
         };
         writeln!(out, "{object}")?;
     }
@@ -34,7 +36,9 @@ fn to_json(answer: &Answer<'_>) -> Value {
             if let Some(reason) = statement.skipped() {
                 return json!({ "skipped": reason.name() });
             }
-            let params = statement.params().map(|param| json!({ "oid": param.type_oid(), "value": param.value() }));
+            let params = statement
+                .params()
+                .map(|param| json!({ "oid": param.type_oid(), "value": param.value() }));
             let mut object = json!({ "sql": statement.sql(), "params": Value::from_iter(params) });
             if *explain {
                 object["inline"] = Value::from_iter(statement.inline_literals().map(|literal| {

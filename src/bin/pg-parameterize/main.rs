@@ -19,7 +19,9 @@ fn main() -> ExitCode {
     let args = Args::parse();
     let outcome = match args.command {
         Some(Command::Proxy(options)) => proxy::run(&options).map(|()| true),
-        Some(Command::Normalize { input, options }) => run(&input, Task::normalize(&input, &options)),
+        Some(Command::Normalize { input, options }) => {
+            run(&input, Task::normalize(&input, &options))
+        }
         Some(Command::Fingerprint(input)) => run(&input, Task::Fingerprint(input.parser())),
         Some(Command::Tree(input)) => run(&input, Task::Tree(input.parser())),
         None => run(&args.input, Task::rewrite(&args.input, args.cached, args.explain)),

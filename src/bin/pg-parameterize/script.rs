@@ -33,12 +33,25 @@ pub struct Script<R> {
 
 impl<R: Read> Script<R> {
     pub fn new(input: R, parser: Parser) -> Script<R> {
-        let (input, text, invalid) = (BufReader::with_capacity(64 << 10, input), String::new(), VecDeque::new());
-        Script { input, parser, text, at: 0, line: 1, invalid, is_at_end: false, has_data_next: false }
+        let (input, text, invalid) =
+            (BufReader::with_capacity(64 << 10, input), String::new(), VecDeque::new());
+        Script {
+            input,
+            parser,
+            text,
+            at: 0,
+            line: 1,
+            invalid,
+            is_at_end: false,
+            has_data_next: false,
+        }
     }
 
     /// Calls `before_waiting` before each read that may block.
-    pub fn next(&mut self, mut before_waiting: impl FnMut() -> io::Result<()>) -> io::Result<Option<Statement<'_>>> {
+    pub fn next(
+        &mut self,
+        mut before_waiting: impl FnMut() -> io::Result<()>,
+    ) -> io::Result<Option<Statement<'_>>> {
         if std::mem::take(&mut self.has_data_next) {
             before_waiting()?;
             self.skip_copy_data()?;
@@ -61,10 +74,14 @@ impl<R: Read> Script<R> {
                     (Some(span), Some(command)) if sends_query(&self.text[command.clone()]) => {
                         break (span, command.end);
                     }
-                    (Some(span), Some(command)) if self.text[command.clone()].starts_with("\\;") => {
+                    (Some(span), Some(command))
+                        if self.text[command.clone()].starts_with("\\;") =>
+                    {
                         break (span, command.start + 2);
                     }
-                    (_, Some(command)) => self.text.replace_range(command.clone(), &" ".repeat(command.len())),
+                    (_, Some(command)) => {
+                        self.text.replace_range(command.clone(), &" ".repeat(command.len()))
+                    }
                     (Some(span), _) if self.is_at_end => break (span, self.text.len()),
                     (None, _) if self.is_at_end => return Ok(None),
                     _ => {
@@ -77,7 +94,8 @@ impl<R: Read> Script<R> {
         self.has_data_next = self.copies_from_script(&self.text[span.clone()]);
         let span = self.with_block_comments(span, end);
         self.advance(span.start);
-        let (line, invalid) = (self.line, self.invalid.front().copied().filter(|&at| at < span.end));
+        let (line, invalid) =
+            (self.line, self.invalid.front().copied().filter(|&at| at < span.end));
         self.advance(end);
         let sql = &self.text[span.clone()];
 
@@ -88,16 +106,18 @@ impl<R: Read> Script<R> {
         Ok(Some(Statement { sql, line, flaw }))
     }
 
-    /// Takes in the block comments that start a statement's first line or come before its semicolon.
+    /// Takes in the block comments that start a statement's first line or come before its
+    /// semicolon.
     fn with_block_comments(&self, span: Range<usize>, end: usize) -> Range<usize> {
         let are_comments = |text: &str| {
             let is_block = |token: &Token| text[token.span()].starts_with("/*");
             self.parser.scan(text).is_ok_and(|tokens| tokens.iter().all(is_block))
         };
-        let before = self.text[self.at..span.start].rsplit('\n').next().unwrap_or_default().trim_start();
+        let before =
+            self.text[self.at..span.start].rsplit('\n').next().unwrap_or_default().trim_start();
         let after = self.text[span.end..end].trim_end_matches(';').trim_end();
-        let [before, after] =
-            [before, after].map(|text| if !text.is_empty() && are_comments(text) { text.len() } else { 0 });
+        let [before, after] = [before, after]
+            .map(|text| if !text.is_empty() && are_comments(text) { text.len() } else { 0 });
         span.start - before..span.end + after
     }
 
@@ -107,7 +127,8 @@ impl<R: Read> Script<R> {
         self.invalid.drain(..self.invalid.partition_point(|&at| at < to));
     }
 
-    /// Reads at least one line. While a statement is long, it reads as much again, so that time stays linear.
+    /// Reads at least one line. While a statement is long, it reads as much again, so that time
+    /// stays linear.
     fn read_more(&mut self) -> io::Result<()> {
         self.text.drain(..self.at);
         self.invalid.iter_mut().for_each(|at| *at -= self.at);
@@ -127,7 +148,8 @@ impl<R: Read> Script<R> {
                     self.text.push(char::REPLACEMENT_CHARACTER);
                 }
             }
-            if self.is_at_end || self.text.len() >= wanted && !self.input.buffer().contains(&b'\n') {
+            if self.is_at_end || self.text.len() >= wanted && !self.input.buffer().contains(&b'\n')
+            {
                 return Ok(());
             }
         }
@@ -137,8 +159,12 @@ impl<R: Read> Script<R> {
         if !sql.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("copy")) {
             return false;
         }
-        let tokens =
-            self.parser.scan(sql).unwrap_or_default().into_iter().filter(|token| token.kind() != TokenKind::Comment);
+        let tokens = self
+            .parser
+            .scan(sql)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|token| token.kind() != TokenKind::Comment);
         let words = Vec::from_iter(tokens.map(|token| &sql[token.span()]));
         words.get(1) != Some(&"(") && words.windows(2).any(|pair| is_from_stdin(pair[0], pair[1]))
     }
@@ -150,7 +176,9 @@ impl<R: Read> Script<R> {
             if self.at == self.text.len() && !self.is_at_end {
                 self.read_more()?;
             }
-            let Some(line) = self.text[self.at..].split_inclusive('\n').next() else { return Ok(()) };
+            let Some(line) = self.text[self.at..].split_inclusive('\n').next() else {
+                return Ok(());
+            };
             let is_last = !std::mem::take(&mut is_first) && line.trim_end() == "\\.";
             self.advance(self.at + line.len());
             if is_last {

@@ -1,8 +1,8 @@
 //! What to do with each statement.
 
 use pg_parameterize::{
-    Dialect, Error, Fingerprint, Literals, NormalizeOptions, Parameterized, Parser, Rewriter, RewriterConfig, Scratch,
-    Tree,
+    Dialect, Error, Fingerprint, Literals, NormalizeOptions, Parameterized, Parser, Rewriter,
+    RewriterConfig, Scratch, Tree,
 };
 
 use crate::args::{Input, NormalizeFlags};
@@ -23,12 +23,19 @@ pub enum Answer<'a> {
 
 impl Task {
     pub fn rewrite(input: &Input, cached: bool, explain: bool) -> Task {
-        let cache = || Box::new((Rewriter::new(RewriterConfig::default().literals(Literals::All)), Scratch::default()));
+        let cache = || {
+            Box::new((
+                Rewriter::new(RewriterConfig::default().literals(Literals::All)),
+                Scratch::default(),
+            ))
+        };
         Task::Rewrite { dialect: input.dialect(), cache: cached.then(cache), explain }
     }
 
     pub fn normalize(input: &Input, flags: &NormalizeFlags) -> Task {
-        let options = NormalizeOptions::default().strip_comments(flags.strip_comments).squash_lists(flags.squash_lists);
+        let options = NormalizeOptions::default()
+            .strip_comments(flags.strip_comments)
+            .squash_lists(flags.squash_lists);
         Task::Normalize { parser: input.parser(), options, lexer_only: flags.lexer_only }
     }
 
@@ -44,7 +51,9 @@ impl Task {
             Task::Normalize { parser, options, lexer_only: true } => {
                 Ok(Answer::Normalized(parser.redact(sql, *options)))
             }
-            Task::Normalize { parser, options, .. } => parser.normalize(sql, *options).map(Answer::Normalized),
+            Task::Normalize { parser, options, .. } => {
+                parser.normalize(sql, *options).map(Answer::Normalized)
+            }
             Task::Fingerprint(parser) => parser.fingerprint(sql).map(Answer::Fingerprint),
             Task::Tree(parser) => parser.parse(sql).map(Answer::Tree),
         }

@@ -3,8 +3,8 @@
 use super::statement::Role;
 use super::{Fold, Reached, Walker};
 use crate::ast::{
-    AExpr, AExprKind, BoolExprType, CaseExpr, CoercionForm, Constant, FuncCall, List, Node, SubLinkType, TypeCast,
-    WindowDef, XmlExprOp,
+    AExpr, AExprKind, BoolExprType, CaseExpr, CoercionForm, Constant, FuncCall, List, Node,
+    SubLinkType, TypeCast, WindowDef, XmlExprOp,
 };
 use crate::lex::Class;
 use crate::param::Reason;
@@ -62,13 +62,20 @@ impl Walker<'_> {
             Node::AArrayExpr(array) => self.harmless(array.elements(), Place::Value, reached),
             Node::AIndirection(access) => {
                 let mut operands = self.operands(access.arg(), Place::Untyped, reached);
-                access.indirection().iter().for_each(|step| operands.add(self.visit(step, Place::Value, Maybe)));
+                access
+                    .indirection()
+                    .iter()
+                    .for_each(|step| operands.add(self.visit(step, Place::Value, Maybe)));
                 self.compute(operands, reached)
             }
             Node::AIndices(_) => self.harmless(node.children(), Place::Value, Maybe),
             Node::SubLink(link) => {
                 self.visit(link.testexpr(), Place::Value, Maybe);
-                let role = if link.sub_link_type() == SubLinkType::Exists { Role::Exists } else { Role::Other };
+                let role = if link.sub_link_type() == SubLinkType::Exists {
+                    Role::Exists
+                } else {
+                    Role::Other
+                };
                 link.subselect().into_iter().for_each(|query| self.statement(query, role));
                 Fold::Variable
             }
@@ -82,12 +89,16 @@ impl Walker<'_> {
                 )
             }
             Node::JsonValueExpr(value) => self.visit(value.raw_expr(), Place::Untyped, reached),
-            Node::JsonKeyValue(_) | Node::JsonArgument(_) => self.harmless(node.children(), Place::Untyped, reached),
-            Node::JsonObjectConstructor(_) | Node::JsonArrayConstructor(_) | Node::JsonIsPredicate(_) => {
-                self.fallible(node.children(), Place::Untyped, reached)
+            Node::JsonKeyValue(_) | Node::JsonArgument(_) => {
+                self.harmless(node.children(), Place::Untyped, reached)
             }
+            Node::JsonObjectConstructor(_)
+            | Node::JsonArrayConstructor(_)
+            | Node::JsonIsPredicate(_) => self.fallible(node.children(), Place::Untyped, reached),
             Node::JsonFuncExpr(_) => self.fallible(node.children(), Place::Value, Maybe),
-            Node::SqlValueFunction(_) | Node::SetToDefault(_) | Node::MergeSupportFunc(_) => Fold::Variable,
+            Node::SqlValueFunction(_) | Node::SetToDefault(_) | Node::MergeSupportFunc(_) => {
+                Fold::Variable
+            }
             Node::String(_) | Node::AStar(_) | Node::JsonFormat(_) => Fold::Literal,
             Node::ParamRef(_) => {
                 self.skip(Reason::HasParameters);
@@ -106,17 +117,34 @@ impl Walker<'_> {
         if let Node::RangeVar(relation) = node {
             self.name(relation.relname());
         }
-        self.operands(node.children(), Place::Fixed, Reached::Maybe).most.clamp(Fold::Literal, Fold::Partial)
+        self.operands(node.children(), Place::Fixed, Reached::Maybe)
+            .most
+            .clamp(Fold::Literal, Fold::Partial)
     }
 
-    fn operands<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>, place: Place, reached: Reached) -> Operands {
-        let mut operands = Operands { mark: self.mark(), least: Fold::Variable, most: Fold::Null, has_computed: false };
+    fn operands<'t>(
+        &mut self,
+        nodes: impl IntoIterator<Item = Node<'t>>,
+        place: Place,
+        reached: Reached,
+    ) -> Operands {
+        let mut operands = Operands {
+            mark: self.mark(),
+            least: Fold::Variable,
+            most: Fold::Null,
+            has_computed: false,
+        };
         nodes.into_iter().for_each(|node| operands.add(self.visit(node, place, reached)));
         operands
     }
 
     /// An operation that raises no error of its own.
-    fn harmless<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>, place: Place, reached: Reached) -> Fold {
+    fn harmless<'t>(
+        &mut self,
+        nodes: impl IntoIterator<Item = Node<'t>>,
+        place: Place,
+        reached: Reached,
+    ) -> Fold {
         let operands = self.operands(nodes, place, reached);
         if operands.most == Fold::Partial {
             self.keep_from(operands.mark, Reason::ConstantCondition);
@@ -124,12 +152,18 @@ impl Walker<'_> {
         operands.most
     }
 
-    fn fallible<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>, place: Place, reached: Reached) -> Fold {
+    fn fallible<'t>(
+        &mut self,
+        nodes: impl IntoIterator<Item = Node<'t>>,
+        place: Place,
+        reached: Reached,
+    ) -> Fold {
         let operands = self.operands(nodes, place, reached);
         self.compute(operands, reached)
     }
 
-    /// An operation that may raise an error. On constants the planner would raise it, reached or not.
+    /// An operation that may raise an error. On constants the planner would raise it, reached or
+    /// not.
     fn compute(&mut self, operands: Operands, reached: Reached) -> Fold {
         let has_null = operands.least == Fold::Null;
         let is_unsure = operands.most.is_constant() && reached == Reached::Maybe;
@@ -141,7 +175,8 @@ impl Walker<'_> {
         operands.most.max(Fold::Computed)
     }
 
-    /// CASE or COALESCE. If a guard is constant the planner picks a branch, and the result takes its type modifier.
+    /// CASE or COALESCE. If a guard is constant the planner picks a branch, and the result takes
+    /// its type modifier.
     fn branches(&mut self, guards: Operands, results: Fold) -> Fold {
         if guards.least == Fold::Variable && guards.most == Fold::Variable {
             return Fold::Variable;
@@ -168,31 +203,54 @@ impl Walker<'_> {
     fn operator(&mut self, operation: AExpr<'_>, reached: Reached) -> Fold {
         let (left, right) = (operation.lexpr(), operation.rexpr());
         match (operation.kind(), left, right) {
-            (_, Some(left), Some(Node::List(items))) => return self.comparisons(left, items.iter(), reached),
+            (_, Some(left), Some(Node::List(items))) => {
+                return self.comparisons(left, items.iter(), reached);
+            }
             (AExprKind::Op, Some(left @ Node::RowExpr(_)), Some(right @ Node::RowExpr(_))) => {
                 return self.comparisons(left, [right].into_iter(), reached);
             }
             _ => {}
         }
         // The server turns this into IS NULL.
-        let tests_for_null = matches!(operation.kind(), AExprKind::Distinct | AExprKind::NotDistinct)
-            && [left, right].into_iter().flatten().any(|side| side.as_constant() == Some(Constant::Null));
+        let tests_for_null =
+            matches!(operation.kind(), AExprKind::Distinct | AExprKind::NotDistinct)
+                && [left, right]
+                    .into_iter()
+                    .flatten()
+                    .any(|side| side.as_constant() == Some(Constant::Null));
         let place = if tests_for_null { Place::Untyped } else { Place::Value };
         let mut operands = self.operands(left, place, reached);
         let name = operation.name().catalog_name();
-        let is_pattern = !operands.most.is_constant() && matches!(name, Some("~" | "~*" | "!~" | "!~*"));
+        let is_pattern =
+            !operands.most.is_constant() && matches!(name, Some("~" | "~*" | "!~" | "!~*"));
         operands.add(self.visit(right, if is_pattern { Place::Pattern } else { place }, reached));
 
-        let is_string = |side: Option<Node<'_>>| matches!(side.and_then(Node::as_constant), Some(Constant::String(_)));
+        let is_string = |side: Option<Node<'_>>| {
+            matches!(side.and_then(Node::as_constant), Some(Constant::String(_)))
+        };
         // Other operands of `||` could be arrays.
-        let joins_text =
-            || name == Some("||") && is_string(right) && (is_string(left) || matches!(left, Some(Node::AExpr(_))));
-        if operands.most == Fold::Literal && joins_text() { Fold::Literal } else { self.compute(operands, reached) }
+        let joins_text = || {
+            name == Some("||")
+                && is_string(right)
+                && (is_string(left) || matches!(left, Some(Node::AExpr(_))))
+        };
+        if operands.most == Fold::Literal && joins_text() {
+            Fold::Literal
+        } else {
+            self.compute(operands, reached)
+        }
     }
 
-    /// IN, BETWEEN or a row comparison, which the server expands into comparisons joined by AND and OR.
-    fn comparisons<'t>(&mut self, left: Node<'t>, others: impl Iterator<Item = Node<'t>>, reached: Reached) -> Fold {
-        let fields = |node: Node<'t>| if let Node::RowExpr(row) = node { Some(row.args()) } else { None };
+    /// IN, BETWEEN or a row comparison, which the server expands into comparisons joined by AND and
+    /// OR.
+    fn comparisons<'t>(
+        &mut self,
+        left: Node<'t>,
+        others: impl Iterator<Item = Node<'t>>,
+        reached: Reached,
+    ) -> Fold {
+        let fields =
+            |node: Node<'t>| if let Node::RowExpr(row) = node { Some(row.args()) } else { None };
         let mut operands = match fields(left) {
             Some(fields) => self.operands(fields, Place::RepeatedOperand, Reached::Maybe),
             None => self.operands([left], Place::RepeatedOperand, Reached::Maybe),
@@ -252,7 +310,8 @@ impl Walker<'_> {
             self.seen.set_functions += 1;
             self.seen.computed = computed_before;
         }
-        let has_valid_escape = matches!(escape.and_then(Node::as_constant), Some(Constant::String(e)) if e.len() < 2);
+        let has_valid_escape =
+            matches!(escape.and_then(Node::as_constant), Some(Constant::String(e)) if e.len() < 2);
         if operands.most == Fold::Literal && (cannot_fail(name) || has_valid_escape) {
             return Fold::Literal;
         }
@@ -268,9 +327,14 @@ impl Walker<'_> {
     }
 
     pub(super) fn window(&mut self, window: WindowDef<'_>) {
-        self.seen.window_keys += self.keys(window.partition_clause()) + self.keys(window.order_clause());
+        self.seen.window_keys +=
+            self.keys(window.partition_clause()) + self.keys(window.order_clause());
         let mark = self.mark();
-        self.visit_all(window.start_offset().into_iter().chain(window.end_offset()), Place::Value, Reached::Maybe);
+        self.visit_all(
+            window.start_offset().into_iter().chain(window.end_offset()),
+            Place::Value,
+            Reached::Maybe,
+        );
         // Equal windows are merged, which decides the order in which they sort the rows.
         self.seen.window_keys += usize::from(self.mark() > mark);
     }
@@ -290,7 +354,9 @@ impl Walker<'_> {
     }
 
     fn cast(&mut self, cast: TypeCast<'_>, reached: Reached) -> Fold {
-        let (Some(operand), Some(target)) = (cast.arg(), cast.type_name()) else { return self.unknown(cast.into()) };
+        let (Some(operand), Some(target)) = (cast.arg(), cast.type_name()) else {
+            return self.unknown(cast.into());
+        };
         let name = target.names().last_name().unwrap_or_default();
         let has_modifier = !target.typmods().is_empty();
         self.visit_all(target.typmods(), Place::Fixed, reached);
@@ -301,12 +367,16 @@ impl Walker<'_> {
             _ => None,
         };
         // The elements of an array are cast one by one.
-        let is_input =
-            matches!(operand, Node::AArrayExpr(_)) || matches!(operand.as_constant(), Some(Constant::String(_)));
+        let is_input = matches!(operand, Node::AArrayExpr(_))
+            || matches!(operand.as_constant(), Some(Constant::String(_)));
         let place = match name {
             _ if !is_input => Place::Value,
-            _ if !target.names().catalog_name().is_some_and(is_builtin_type) => Place::UnknownTypeInput,
-            "interval" if has_modifier && !is_only_precision(target.typmods()) => Place::ModifiedInput,
+            _ if !target.names().catalog_name().is_some_and(is_builtin_type) => {
+                Place::UnknownTypeInput
+            }
+            "interval" if has_modifier && !is_only_precision(target.typmods()) => {
+                Place::ModifiedInput
+            }
             // As a typed literal these have any length, and in a cast a length of one.
             "bpchar" | "bit" if type_start.is_some() => Place::ModifiedInput,
             _ => Place::Value,
@@ -315,9 +385,11 @@ impl Walker<'_> {
         let is_scalar = target.array_bounds().is_empty();
         let built_in = target.names().catalog_name().filter(|_| is_scalar).unwrap_or_default();
         // The input function of a string runs at Bind. Only a modifier is applied later.
-        let input_is_all =
-            !has_modifier || matches!(built_in, "varchar" | "bpchar" | "timestamp" | "timestamptz" | "interval");
-        let is_string = |node: Node<'_>| matches!(node.as_constant(), Some(Constant::String(_) | Constant::Null));
+        let input_is_all = !has_modifier
+            || matches!(built_in, "varchar" | "bpchar" | "timestamp" | "timestamptz" | "interval");
+        let is_string = |node: Node<'_>| {
+            matches!(node.as_constant(), Some(Constant::String(_) | Constant::Null))
+        };
 
         let cannot_fail = match (operand, self.analysis.sites.get_mut(operands.mark)) {
             (Node::AConst(_), Some(site)) if site.reading.class == Class::String => {
@@ -328,21 +400,32 @@ impl Walker<'_> {
                 }
                 input_is_all
             }
-            (Node::AConst(literal), Some(site)) if matches!(built_in, "int4" | "int8" | "float4" | "float8") => {
-                site.reading.int4_only = reached == Reached::Maybe && matches!(literal.value(), Constant::Integer(_));
+            (Node::AConst(literal), Some(site))
+                if matches!(built_in, "int4" | "int8" | "float4" | "float8") =>
+            {
+                site.reading.int4_only =
+                    reached == Reached::Maybe && matches!(literal.value(), Constant::Integer(_));
                 site.reading.int4_only
             }
-            (Node::AConst(_), _) => matches!(built_in, "text" | "varchar" | "numeric") && !has_modifier,
+            (Node::AConst(_), _) => {
+                matches!(built_in, "text" | "varchar" | "numeric") && !has_modifier
+            }
             (Node::AArrayExpr(array), _) => !has_modifier && array.elements().iter().all(is_string),
             _ => false,
         };
-        if cannot_fail || operands.most == Fold::Null { operands.most } else { self.compute(operands, reached) }
+        if cannot_fail || operands.most == Fold::Null {
+            operands.most
+        } else {
+            self.compute(operands, reached)
+        }
     }
 }
 
 fn is_array(node: Node<'_>) -> bool {
     match node {
-        Node::TypeCast(cast) => cast.type_name().is_some_and(|name| !name.array_bounds().is_empty()),
+        Node::TypeCast(cast) => {
+            cast.type_name().is_some_and(|name| !name.array_bounds().is_empty())
+        }
         _ => matches!(node, Node::AArrayExpr(_)),
     }
 }

@@ -1,7 +1,8 @@
-//! Walks a statement, tells the rule table where each expression stands, and records a verdict on each literal.
+//! Walks a statement, tells the rule table where each expression stands, and records a verdict on
+//! each literal.
 //!
-//! A verdict may depend on the tree, on that literal's own spelling, and on literals that stay inline, but never on
-//! the value of another one that is lifted. The shape cache relies on this.
+//! A verdict may depend on the tree, on that literal's own spelling, and on literals that stay
+//! inline, but never on the value of another one that is lifted. The shape cache relies on this.
 
 mod expression;
 mod statement;
@@ -27,8 +28,12 @@ pub(crate) struct Analysis {
 }
 
 pub(crate) fn analyze(tree: &Tree, sql: &str, dialect: Dialect) -> Analysis {
-    let analysis =
-        Analysis { sites: Vec::with_capacity(16), buffer: String::new(), skipped: None, changes_session: false };
+    let analysis = Analysis {
+        sites: Vec::with_capacity(16),
+        buffer: String::new(),
+        skipped: None,
+        changes_session: false,
+    };
     let (open, seen) = Default::default();
     let mut walker = Walker { sql, dialect, analysis, open, seen };
     let statements = tree.statements();
@@ -56,7 +61,8 @@ pub(crate) fn analyze(tree: &Tree, sql: &str, dialect: Dialect) -> Analysis {
 /// How much of an expression the planner can evaluate when its literals are inline.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fold {
-    /// A constant that may be NULL, for which the planner drops the other operands of a strict operator.
+    /// A constant that may be NULL, for which the planner drops the other operands of a strict
+    /// operator.
     Null,
     /// A literal, or something made of literals that cannot fail.
     Literal,
@@ -73,8 +79,8 @@ impl Fold {
     }
 }
 
-/// Whether an expression is evaluated each time the statement runs. If so, an error that the planner would have
-/// raised in it is still raised with parameters.
+/// Whether an expression is evaluated each time the statement runs. If so, an error that the
+/// planner would have raised in it is still raised with parameters.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reached {
     Always,
@@ -119,7 +125,12 @@ impl Walker<'_> {
         }
     }
 
-    fn visit<'t>(&mut self, node: impl Into<Option<Node<'t>>>, place: Place, reached: Reached) -> Fold {
+    fn visit<'t>(
+        &mut self,
+        node: impl Into<Option<Node<'t>>>,
+        place: Place,
+        reached: Reached,
+    ) -> Fold {
         let Some(node) = node.into() else { return Fold::Literal };
         let mark = self.mark();
         let (fold, bare) = match node {
@@ -127,7 +138,9 @@ impl Walker<'_> {
             Node::AConst(literal) => (self.literal(literal.location(), literal.value()), true),
             _ => (stack::recurse(|| self.expression(node, place, reached)), false),
         };
-        let is_string = || self.analysis.sites.get(mark).is_some_and(|site| site.reading.class == Class::String);
+        let is_string = || {
+            self.analysis.sites.get(mark).is_some_and(|site| site.reading.class == Class::String)
+        };
         match place.rule() {
             Keep::BareString(reason) if bare && is_string() => self.keep_from(mark, reason),
             Keep::BareLiteral(reason) if bare => self.keep_from(mark, reason),
@@ -138,16 +151,21 @@ impl Walker<'_> {
         fold
     }
 
-    fn visit_all<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>, place: Place, reached: Reached) {
+    fn visit_all<'t>(
+        &mut self,
+        nodes: impl IntoIterator<Item = Node<'t>>,
+        place: Place,
+        reached: Reached,
+    ) {
         for node in nodes {
             self.visit(node, place, reached);
         }
     }
 
     fn literal(&mut self, location: Option<usize>, value: Constant<'_>) -> Fold {
-        if let Some(site) =
-            location.and_then(|at| Site::locate(self.sql, at, value, self.dialect, &mut self.analysis.buffer))
-        {
+        if let Some(site) = location.and_then(|at| {
+            Site::locate(self.sql, at, value, self.dialect, &mut self.analysis.buffer)
+        }) {
             if site.kept.is_none() {
                 self.open.push(self.mark() as u32);
             }

@@ -4,8 +4,8 @@ use ahash::AHashMap;
 
 use super::{Reached, Walker};
 use crate::ast::{
-    AExprKind, BoolExprType, CoercionForm, Constant, JoinType, List, MergeMatchKind, MergeStmt, Node, ReturningClause,
-    SelectStmt, SetOperation, WithClause,
+    AExprKind, BoolExprType, CoercionForm, Constant, JoinType, List, MergeMatchKind, MergeStmt,
+    Node, ReturningClause, SelectStmt, SetOperation, WithClause,
 };
 use crate::param::Reason;
 use crate::param::rules::Place;
@@ -28,25 +28,38 @@ impl Walker<'_> {
         stack::recurse(|| match node {
             Node::SelectStmt(select) => self.select(select, role),
             Node::InsertStmt(insert) => {
-                self.frame(insert.with_clause(), insert.relation().map(Node::from), insert.returning_clause());
+                self.frame(
+                    insert.with_clause(),
+                    insert.relation().map(Node::from),
+                    insert.returning_clause(),
+                );
                 self.assignments(insert.cols());
                 let role = if role == Role::Top { Role::Top } else { Role::Other };
                 insert.select_stmt().into_iter().for_each(|source| self.statement(source, role));
                 if let Some(conflict) = insert.on_conflict_clause() {
-                    let target = conflict.infer().map(Node::from).into_iter().flat_map(Node::children);
+                    let target =
+                        conflict.infer().map(Node::from).into_iter().flat_map(Node::children);
                     self.visit_all(target, Place::ConflictTarget, Reached::Maybe);
                     self.assignments(conflict.target_list());
                     self.condition(conflict.where_clause());
                 }
             }
             Node::UpdateStmt(update) => {
-                self.frame(update.with_clause(), update.relation().map(Node::from), update.returning_clause());
+                self.frame(
+                    update.with_clause(),
+                    update.relation().map(Node::from),
+                    update.returning_clause(),
+                );
                 self.assignments(update.target_list());
                 update.from_clause().iter().for_each(|item| self.table(item, Reached::Maybe));
                 self.condition(update.where_clause());
             }
             Node::DeleteStmt(delete) => {
-                self.frame(delete.with_clause(), delete.relation().map(Node::from), delete.returning_clause());
+                self.frame(
+                    delete.with_clause(),
+                    delete.relation().map(Node::from),
+                    delete.returning_clause(),
+                );
                 delete.using_clause().iter().for_each(|item| self.table(item, Reached::Maybe));
                 self.condition(delete.where_clause());
             }
@@ -69,7 +82,8 @@ impl Walker<'_> {
     ) {
         for definition in with.iter().flat_map(|with| with.ctes()) {
             let Node::CommonTableExpr(cte) = definition else { continue };
-            let role = if with.is_some_and(|with| with.recursive()) { Role::Other } else { Role::Derived };
+            let role =
+                if with.is_some_and(|with| with.recursive()) { Role::Other } else { Role::Derived };
             cte.ctequery().into_iter().for_each(|query| self.statement(query, role));
             self.visit(cte.cycle_clause().map(Node::from), Place::Fixed, Reached::Maybe);
         }
@@ -83,10 +97,14 @@ impl Walker<'_> {
             let Node::ResTarget(target) = target else { continue };
             self.visit_all(target.indirection(), Place::Value, Reached::Maybe);
             match target.val() {
-                Some(Node::MultiAssignRef(part)) => match part.source().filter(|_| part.colno() == 1) {
-                    Some(Node::RowExpr(row)) => self.visit_all(row.args(), Place::Value, Reached::Maybe),
-                    source => self.visit_all(source, Place::Value, Reached::Maybe),
-                },
+                Some(Node::MultiAssignRef(part)) => {
+                    match part.source().filter(|_| part.colno() == 1) {
+                        Some(Node::RowExpr(row)) => {
+                            self.visit_all(row.args(), Place::Value, Reached::Maybe)
+                        }
+                        source => self.visit_all(source, Place::Value, Reached::Maybe),
+                    }
+                }
                 value => self.visit_all(value, Place::Value, Reached::Maybe),
             }
         }
@@ -112,7 +130,10 @@ impl Walker<'_> {
         match item {
             Node::RangeVar(relation) => self.name(relation.relname()),
             Node::RangeSubselect(derived) => {
-                derived.subquery().into_iter().for_each(|query| self.statement(query, Role::Derived));
+                derived
+                    .subquery()
+                    .into_iter()
+                    .for_each(|query| self.statement(query, Role::Derived));
             }
             Node::JoinExpr(join) => {
                 for side in join.larg().into_iter().chain(join.rarg()) {
@@ -120,17 +141,23 @@ impl Walker<'_> {
                 }
                 if join.jointype() == JoinType::Full {
                     self.visit(join.quals(), Place::FullJoinCondition, Reached::Maybe);
-                    self.seen.fragile_full_join |= join.quals().is_some_and(|on| !joins_on_equal_columns(on));
+                    self.seen.fragile_full_join |=
+                        join.quals().is_some_and(|on| !joins_on_equal_columns(on));
                 } else {
                     self.condition(join.quals());
                 }
             }
             Node::RangeFunction(range) => {
                 for function in range.functions().iter().map(Node::as_list) {
-                    // A result that the planner can work out is substituted, like a subquery's column.
+                    // A result that the planner can work out is substituted, like a subquery's
+                    // column.
                     self.visit(
                         function.get(0),
-                        if reached == Reached::Always { Place::Value } else { Place::SubqueryColumn },
+                        if reached == Reached::Always {
+                            Place::Value
+                        } else {
+                            Place::SubqueryColumn
+                        },
                         reached,
                     );
                     self.visit(function.get(1), Place::Fixed, reached);
@@ -138,8 +165,15 @@ impl Walker<'_> {
                 self.visit_all(range.coldeflist(), Place::Fixed, reached);
             }
             Node::RangeTableSample(sample) => {
-                sample.relation().into_iter().for_each(|relation| self.table(relation, Reached::Maybe));
-                self.visit_all(sample.args().iter().chain(sample.repeatable()), Place::Value, Reached::Maybe);
+                sample
+                    .relation()
+                    .into_iter()
+                    .for_each(|relation| self.table(relation, Reached::Maybe));
+                self.visit_all(
+                    sample.args().iter().chain(sample.repeatable()),
+                    Place::Value,
+                    Reached::Maybe,
+                );
             }
             _ => drop(self.unknown(item)),
         }
@@ -151,11 +185,16 @@ impl Walker<'_> {
         self.frame(select.with_clause(), None, None);
         let is_limited = select.limit_count().is_some() || select.limit_offset().is_some();
         let runs_whole = role == Role::Top && !is_limited && select.having_clause().is_none();
-        let reached_if = |condition: bool| if runs_whole && condition { Reached::Always } else { Reached::Maybe };
+        let reached_if = |condition: bool| {
+            if runs_whole && condition { Reached::Always } else { Reached::Maybe }
+        };
 
         for arm in select.larg().into_iter().chain(select.rarg()) {
             let is_sure = runs_whole && select.op() == SetOperation::Union;
-            self.statement(arm.into(), if role == Role::Top && !is_sure { Role::Other } else { role });
+            self.statement(
+                arm.into(),
+                if role == Role::Top && !is_sure { Role::Other } else { role },
+            );
         }
         let is_unfiltered = select.where_clause().is_none();
         for item in select.from_clause() {
@@ -169,15 +208,23 @@ impl Walker<'_> {
             self.visit_all(row.as_list(), place, reached_if(true));
         }
         if select.values_lists().is_empty() || !select.sort_clause().is_empty() {
-            self.output(select, place, reached_if(is_unfiltered && select.from_clause().is_empty()));
+            self.output(
+                select,
+                place,
+                reached_if(is_unfiltered && select.from_clause().is_empty()),
+            );
         }
 
         let place = if role == Role::Exists { Place::LimitUnderExists } else { Place::Value };
-        self.visit_all(select.limit_count().into_iter().chain(select.limit_offset()), place, Reached::Maybe);
+        self.visit_all(
+            select.limit_count().into_iter().chain(select.limit_offset()),
+            place,
+            Reached::Maybe,
+        );
     }
 
-    /// The clauses whose expressions the server matches with one another. Two equal literals match, and two
-    /// parameters do not.
+    /// The clauses whose expressions the server matches with one another. Two equal literals match,
+    /// and two parameters do not.
     fn output(&mut self, select: SelectStmt<'_>, place: Place, reached: Reached) {
         let (mark, before) = (self.mark(), self.seen);
         let mut targets_with_literals = 0;
@@ -205,15 +252,21 @@ impl Walker<'_> {
         while let Some(key) = pending.pop() {
             match key {
                 Node::GroupingSet(set) => pending.extend(set.content()),
-                Node::RowExpr(row) if row.row_format() == CoercionForm::ImplicitCast => pending.extend(row.args()),
+                Node::RowExpr(row) if row.row_format() == CoercionForm::ImplicitCast => {
+                    pending.extend(row.args())
+                }
                 _ => {
                     self.visit(key, Place::SortKey, Reached::Maybe);
-                    is_matched |= !(matches!(key, Node::ColumnRef(_)) && !has_literals || outputs.is_plain_column(key));
+                    is_matched |= !(matches!(key, Node::ColumnRef(_)) && !has_literals
+                        || outputs.is_plain_column(key));
                 }
             }
         }
         for key in select.sort_clause().iter().chain(select.distinct_clause()) {
-            let Some(key) = (if let Node::SortBy(sort) = key { sort.node() } else { Some(key) }) else { continue };
+            let Some(key) = (if let Node::SortBy(sort) = key { sort.node() } else { Some(key) })
+            else {
+                continue;
+            };
             let start = self.mark();
             let fold = self.visit(key, Place::SortKey, Reached::Maybe);
             if self.mark() > start && !matches!(key, Node::AConst(_)) {
@@ -233,16 +286,24 @@ fn value_of(target: Node<'_>) -> Option<Node<'_>> {
     if let Node::ResTarget(target) = target { target.val() } else { None }
 }
 
-/// Whether a full join on this condition can be hashed or merged whatever the constants around it are.
+/// Whether a full join on this condition can be hashed or merged whatever the constants around it
+/// are.
 fn joins_on_equal_columns(condition: Node<'_>) -> bool {
     let equates_columns = |node: Node<'_>| match node {
-        Node::AExpr(equal) if equal.kind() == AExprKind::Op && equal.name().catalog_name() == Some("=") => {
-            matches!((equal.lexpr(), equal.rexpr()), (Some(Node::ColumnRef(_)), Some(Node::ColumnRef(_))))
+        Node::AExpr(equal)
+            if equal.kind() == AExprKind::Op && equal.name().catalog_name() == Some("=") =>
+        {
+            matches!(
+                (equal.lexpr(), equal.rexpr()),
+                (Some(Node::ColumnRef(_)), Some(Node::ColumnRef(_)))
+            )
         }
         _ => false,
     };
     match condition {
-        Node::BoolExpr(and) if and.boolop() == BoolExprType::And => and.args().iter().any(equates_columns),
+        Node::BoolExpr(and) if and.boolop() == BoolExprType::And => {
+            and.args().iter().any(equates_columns)
+        }
         _ => equates_columns(condition),
     }
 }
@@ -258,7 +319,9 @@ impl<'a> Outputs<'a> {
     /// The number of computed targets that a bare name could refer to.
     fn candidates(&mut self, key: Node<'a>) -> usize {
         let Node::ColumnRef(column) = key else { return 0 };
-        let Some(name) = column.fields().last_name().filter(|_| column.fields().len() == 1) else { return 0 };
+        let Some(name) = column.fields().last_name().filter(|_| column.fields().len() == 1) else {
+            return 0;
+        };
         let names = self.names.get_or_insert_with(|| {
             let mut names = AHashMap::new();
             for target in self.targets {
@@ -268,7 +331,9 @@ impl<'a> Outputs<'a> {
                     _ if target.name().is_some() => target.name(),
                     Some(Node::FuncCall(call)) => call.funcname().last_name(),
                     Some(Node::AConst(_) | Node::BoolExpr(_)) => Some("?column?"),
-                    Some(Node::AExpr(operator)) if operator.kind() != AExprKind::Nullif => Some("?column?"),
+                    Some(Node::AExpr(operator)) if operator.kind() != AExprKind::Nullif => {
+                        Some("?column?")
+                    }
                     _ => None,
                 };
                 *names.entry(name).or_insert(0) += 1;
@@ -284,8 +349,7 @@ impl<'a> Outputs<'a> {
             return matches!(key, Node::ColumnRef(_)) && self.candidates(key) == 0;
         };
         // A star shifts the positions after it.
-        let is_column =
-            |target| matches!(value_of(target), Some(Node::ColumnRef(c)) if c.fields().last_name().is_some());
+        let is_column = |target| matches!(value_of(target), Some(Node::ColumnRef(c)) if c.fields().last_name().is_some());
         ordinal <= 64 && self.targets.iter().take(ordinal.max(0) as usize).all(is_column)
     }
 }

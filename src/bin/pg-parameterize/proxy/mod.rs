@@ -1,4 +1,5 @@
-//! The reference proxy: one server connection for each client, with a `Relay` between them. It never logs SQL.
+//! The reference proxy: one server connection for each client, with a `Relay` between them. It
+//! never logs SQL.
 
 mod pump;
 mod startup;
@@ -37,16 +38,24 @@ pub fn run(options: &args::Proxy) -> io::Result<()> {
     let shared = Arc::new(Shared {
         upstream: with_host(&options.upstream),
         rewriter: Rewriter::new(
-            RewriterConfig::default().literals(literals).drop_comments(options.drop_comments).skip_first_sight(true),
+            RewriterConfig::default()
+                .literals(literals)
+                .drop_comments(options.drop_comments)
+                .skip_first_sight(true),
         ),
         group: RelayGroup::new(RelayConfig::default().capacity(options.statement_cache_capacity)),
     });
     if shared.upstream.rsplit_once(':').is_none_or(|(_, port)| port.parse::<u16>().is_err()) {
-        return Err(io::Error::other(format!("--upstream must be host:port, not {}", options.upstream)));
+        return Err(io::Error::other(format!(
+            "--upstream must be host:port, not {}",
+            options.upstream
+        )));
     }
-    // A rewrite takes far less than the system calls around it, so a thread keeps up with several backends.
+    // A rewrite takes far less than the system calls around it, so a thread keeps up with several
+    // backends.
     let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(4));
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
     runtime.block_on(serve(&with_host(&options.listen), &shared))?;
 
     let (rewrites, runs) = (shared.rewriter.stats(), shared.group.stats());
@@ -80,9 +89,11 @@ async fn listen(address: &str) -> io::Result<TcpListener> {
 }
 
 async fn serve(address: &str, shared: &Arc<Shared>) -> io::Result<()> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    let listener =
-        listen(address).await.map_err(|error| io::Error::other(format!("cannot listen on {address}: {error}")))?;
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let listener = listen(address)
+        .await
+        .map_err(|error| io::Error::other(format!("cannot listen on {address}: {error}")))?;
     log(format_args!("listening on {}, forwarding to {}", listener.local_addr()?, shared.upstream));
     let (stop, _) = watch::channel(());
     loop {
@@ -105,7 +116,12 @@ async fn serve(address: &str, shared: &Arc<Shared>) -> io::Result<()> {
     Ok(())
 }
 
-async fn session(mut client: TcpStream, peer: SocketAddr, shared: Arc<Shared>, mut stop: watch::Receiver<()>) {
+async fn session(
+    mut client: TcpStream,
+    peer: SocketAddr,
+    shared: Arc<Shared>,
+    mut stop: watch::Receiver<()>,
+) {
     let outcome = async {
         let server = tokio::select! {
             server = startup::connect(&mut client, &shared.upstream) => server?,

@@ -39,7 +39,9 @@ impl Peer {
         if self.outbox.is_empty() {
             return Ok(false);
         }
-        let Poll::Ready(written) = Pin::new(&mut self.socket).poll_write(cx, &self.outbox)? else { return Ok(false) };
+        let Poll::Ready(written) = Pin::new(&mut self.socket).poll_write(cx, &self.outbox)? else {
+            return Ok(false);
+        };
         self.outbox.drain(..written);
         Ok(true)
     }
@@ -77,9 +79,18 @@ pub async fn run(
         true => Relay::new(&RelayGroup::new(RelayConfig::default().capacity(0))),
         false => Relay::new(&shared.group),
     };
-    let [client, server] = [client, server.socket].map(|socket| Peer { socket, outbox: Vec::new(), is_done: false });
+    let [client, server] =
+        [client, server.socket].map(|socket| Peer { socket, outbox: Vec::new(), is_done: false });
     let scratch = Scratch::default();
-    let mut pump = Pump { client, server, inbox: Vec::new(), relay, scratch, shared, has_closed_server: false };
+    let mut pump = Pump {
+        client,
+        server,
+        inbox: Vec::new(),
+        relay,
+        scratch,
+        shared,
+        has_closed_server: false,
+    };
     let outcome = tokio::select! {
         biased;
         outcome = poll_fn(|cx| pump.poll(cx, false)) => outcome,
@@ -90,11 +101,14 @@ pub async fn run(
             let _ = pump.server.socket.try_write(b"X\0\0\0\x04");
             fatal("57P01", "terminating connection because the proxy is shutting down")
         }
-        Err(error) if error.kind() == io::ErrorKind::InvalidData => fatal("08P01", &error.to_string()),
+        Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+            fatal("08P01", &error.to_string())
+        }
         _ => return outcome,
     };
     pump.client.outbox.extend(farewell);
-    let _ = timeout(Duration::from_secs(1), pump.client.socket.write_all(&pump.client.outbox)).await;
+    let _ =
+        timeout(Duration::from_secs(1), pump.client.socket.write_all(&pump.client.outbox)).await;
     outcome
 }
 
@@ -103,10 +117,13 @@ fn invalid(error: Error) -> io::Error {
 }
 
 impl Pump<'_> {
-    /// Ends when the server has closed and the client has all that it sent, or when idle if `is_stopping`.
+    /// Ends when the server has closed and the client has all that it sent, or when idle if
+    /// `is_stopping`.
     fn poll(&mut self, cx: &mut Context<'_>, is_stopping: bool) -> Poll<io::Result<()>> {
         loop {
-            if (self.server.is_done || is_stopping && self.relay.is_idle()) && self.client.outbox.is_empty() {
+            if (self.server.is_done || is_stopping && self.relay.is_idle())
+                && self.client.outbox.is_empty()
+            {
                 return Poll::Ready(Ok(()));
             }
             if !READ_BUFFER.with_borrow_mut(|buffer| self.step(cx, buffer))? {
@@ -144,7 +161,13 @@ impl Pump<'_> {
             moved = true;
         }
         if !inbox.is_empty() && server.outbox.len() < CHUNK {
-            let taken = relay.send(inbox, &self.shared.rewriter, &mut self.scratch, Instant::now(), &mut server.outbox);
+            let taken = relay.send(
+                inbox,
+                &self.shared.rewriter,
+                &mut self.scratch,
+                Instant::now(),
+                &mut server.outbox,
+            );
             moved |= inbox.drain(..taken.map_err(invalid)?).len() > 0;
         }
         // If the server has gone, its last words are still to be read and passed on.
@@ -154,7 +177,11 @@ impl Pump<'_> {
         });
 
         // The server learns that the client has left once it has everything that the client sent.
-        if client.is_done && !self.has_closed_server && inbox.is_empty() && server.outbox.is_empty() && !relay.is_busy()
+        if client.is_done
+            && !self.has_closed_server
+            && inbox.is_empty()
+            && server.outbox.is_empty()
+            && !relay.is_busy()
         {
             self.has_closed_server = true;
             let _ = Pin::new(&mut server.socket).poll_shutdown(cx);

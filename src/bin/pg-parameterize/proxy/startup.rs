@@ -23,7 +23,8 @@ pub struct Upstream {
     pub is_replication: bool,
 }
 
-/// Passes the client's start-up packet to a new server connection. `None` if it was a cancel request.
+/// Passes the client's start-up packet to a new server connection. `None` if it was a cancel
+/// request.
 pub async fn connect(client: &mut TcpStream, upstream: &str) -> io::Result<Option<Upstream>> {
     timeout(PATIENCE, async {
         client.set_nodelay(true)?;
@@ -31,7 +32,12 @@ pub async fn connect(client: &mut TcpStream, upstream: &str) -> io::Result<Optio
         let mut server = match TcpStream::connect(upstream).await {
             Ok(server) => server,
             Err(error) => {
-                return refuse(client, "08006", &format!("cannot connect to the server at {upstream}: {error}")).await;
+                return refuse(
+                    client,
+                    "08006",
+                    &format!("cannot connect to the server at {upstream}: {error}"),
+                )
+                .await;
             }
         };
         server.set_nodelay(true)?;
@@ -41,7 +47,8 @@ pub async fn connect(client: &mut TcpStream, upstream: &str) -> io::Result<Optio
             let _ = server.read_u8().await;
             return Ok(None);
         }
-        let is_replication = packet[8..].split(|&byte| byte == 0).step_by(2).any(|name| name == b"replication");
+        let is_replication =
+            packet[8..].split(|&byte| byte == 0).step_by(2).any(|name| name == b"replication");
         Ok(Some(Upstream { socket: server, is_replication }))
     })
     .await?
@@ -52,7 +59,12 @@ async fn read_packet(client: &mut TcpStream) -> io::Result<(u32, Vec<u8>)> {
     loop {
         let length = client.read_u32().await?;
         if length.to_be_bytes()[0] == TLS_HANDSHAKE {
-            return refuse(client, "08P01", "this proxy does not support TLS; connect with sslmode=disable").await;
+            return refuse(
+                client,
+                "08P01",
+                "this proxy does not support TLS; connect with sslmode=disable",
+            )
+            .await;
         } else if !(8..=LONGEST_PACKET).contains(&(length as usize)) {
             return refuse(client, "08P01", "invalid length of startup packet").await;
         }
