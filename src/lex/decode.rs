@@ -13,6 +13,7 @@ pub(crate) mod oid {
     pub const BOOL: u32 = 16;
     pub const INT8: u32 = 20;
     pub const INT4: u32 = 23;
+    pub const TEXT: u32 = 25;
     pub const INTERVAL: u32 = 1186;
     pub const BIT: u32 = 1560;
     pub const NUMERIC: u32 = 1700;

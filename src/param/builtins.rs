@@ -7,7 +7,7 @@ use ahash::{AHashMap, AHashSet};
 const NAMES: &str = include_str!("builtins.txt");
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Builtin {
+pub(crate) struct Builtin {
     /// Some argument has type `"any"`, which leaves a string parameter without a type.
     pub takes_any: bool,
     /// With one string argument, the call is a cast.
@@ -18,7 +18,7 @@ pub(super) struct Builtin {
     pub aggregates: bool,
 }
 
-pub(super) fn builtin(name: &str) -> Option<Builtin> {
+pub(crate) fn builtin(name: &str) -> Option<Builtin> {
     static TABLE: LazyLock<AHashMap<&str, Builtin>> = LazyLock::new(|| {
         let entries = NAMES.lines().filter(|line| !line.starts_with("::")).map(|line| {
             let (name, flags) = line.split_once(' ').unwrap_or((line, ""));
@@ -32,7 +32,7 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
 }
 
 /// Pseudo-types, such as `unknown` and `record`, do not count.
-pub(super) fn is_builtin_type(name: &str) -> bool {
+pub(crate) fn is_builtin_type(name: &str) -> bool {
     static TYPES: LazyLock<AHashSet<&str>> =
         LazyLock::new(|| NAMES.lines().filter_map(|line| line.strip_prefix("::")).collect());
     TYPES.contains(name)

@@ -1,12 +1,13 @@
 //! From a parse tree to `$n` text and values: `walker` applies `rules` to each literal, `site`
 //! finds its bytes, and `template` splices the result.
 
-mod builtins;
+pub(crate) mod builtins;
+pub(crate) mod forms;
 mod parameterized;
 mod params;
 mod positions;
 mod reason;
-mod rules;
+pub(crate) mod rules;
 pub(crate) mod site;
 pub(crate) mod template;
 #[cfg(feature = "postgres-types")]

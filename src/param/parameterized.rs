@@ -5,10 +5,11 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::forms::{BindValue, Forms};
 use super::positions::{PositionMap, shift};
 use super::template::{Fillings, Template};
 use super::{Params, Reason, walker};
-use crate::lex::{Lexeme, Tokens};
+use crate::lex::{Lexeme, Tokens, oid};
 use crate::{Dialect, Error, Limits, Summary, Tree};
 
 /// A statement as `$n` text and bind values. It holds no lock, and its `Debug` form shows no SQL or
@@ -37,7 +38,12 @@ impl<'a> Parameterized<'a> {
         let template = match unsupported(dialect) {
             Some(reason) => limits.check_text(sql, dialect).map(|()| Template::skipping(reason))?,
             None => {
-                let analysis = walker::analyze(&Tree::parse(sql, dialect, limits)?, sql, dialect);
+                let analysis = walker::analyze(
+                    &Tree::parse(sql, dialect, limits)?,
+                    sql,
+                    dialect,
+                    Forms::Public,
+                );
                 Template::build(sql, dialect, &analysis, &[], &mut fillings)
             }
         };
@@ -215,6 +221,45 @@ impl<'a> Parameterized<'a> {
     pub(crate) fn map_positions(&self, map: &mut PositionMap) {
         let (template, fillings) = self.parts();
         map.set(template, fillings);
+    }
+
+    /// A hash of [`sql`](Self::sql), for a relay to look statements up by.
+    pub(crate) fn sql_hash(&self) -> u64 {
+        let (template, _) = self.parts();
+        *template.sql_hash.get_or_init(|| xxhash_rust::xxh3::xxh3_64(self.sql().as_bytes()))
+    }
+
+    /// The highest `$n` that the text had already.
+    pub(crate) fn own_params(&self) -> usize {
+        self.parts().0.own_params
+    }
+
+    /// Passes each lifted value to `take`, in order. Unlike [`params`](Self::params), this has the
+    /// NULLs and the padding of the relay's forms.
+    pub(crate) fn for_each_value(&self, mut take: impl FnMut(BindValue<'_>)) {
+        let (template, fillings) = self.parts();
+        if template.bindings.is_empty() {
+            for param in self.params() {
+                take(BindValue {
+                    text: Some(param.value()),
+                    declared: param.type_oid(),
+                    is_cast: param.expected.is_cast,
+                    column: None,
+                });
+            }
+        }
+        for binding in &template.bindings {
+            let hole = binding.hole.map(|index| index as usize);
+            let value = hole.and_then(|index| fillings.holes[index].value);
+            let reading = hole.and_then(|index| template.holes[index].reading);
+            let own_type = value.map_or(oid::UNSPECIFIED, |value| value.oid);
+            take(BindValue {
+                text: value.map(|value| value.text.get(self.original, &fillings.buffer)),
+                declared: binding.declared.map_or(own_type, u32::from),
+                is_cast: reading.is_some_and(|reading| reading.is_cast),
+                column: binding.column,
+            });
+        }
     }
 
     pub(crate) fn dialect(&self) -> Dialect {

@@ -116,7 +116,7 @@ impl fmt::Debug for Param<'_> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Expected {
     declared: u32,
-    is_cast: bool,
+    pub(super) is_cast: bool,
 }
 
 impl Expected {

@@ -72,6 +72,20 @@ impl Place {
     }
 }
 
+/// Whether the rule is there for what the planner does with a constant, and not for how the text
+/// is analysed.
+pub(super) fn is_about_planning(reason: Reason) -> bool {
+    matches!(
+        reason,
+        Reason::ConstantCondition
+            | Reason::ConstantExpression
+            | Reason::SubqueryColumn
+            | Reason::ExistsLimit
+            | Reason::ConflictTarget
+            | Reason::FullJoin
+    )
+}
+
 /// Built-in functions that raise no error, whatever strings or numbers they get. Their arguments
 /// can be parameters even where the call might never be reached.
 pub(super) fn cannot_fail(function: &str) -> bool {

@@ -154,6 +154,14 @@ impl Site {
         })
     }
 
+    /// Stands for a parameter of the text's own while the walk lasts.
+    pub(super) fn placeholder() -> Site {
+        let reading =
+            Reading { class: Class::Bool, negate: false, int4_only: false, is_cast: false };
+        let kept = Some(Reason::HasParameters);
+        Site { lead: 0, start: 0, end: 0, reading, value: None, kept, hides_the_clock: false }
+    }
+
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

@@ -7,9 +7,10 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::Reason;
+use super::forms::{Binding, Forms, Treatment};
 use super::site::{Reading, Site};
 use super::walker::Analysis;
-use crate::lex::{Decoded, Lexeme, Token, Tokens, byte_at, is_word_byte};
+use crate::lex::{Decoded, Lexeme, Token, Tokens, byte_at, is_word_byte, oid};
 use crate::{Dialect, Summary};
 
 const MOST_PARAMS: usize = u16::MAX as usize;
@@ -53,6 +54,7 @@ pub(super) struct Edit {
 /// What a text must have around the holes.
 pub(crate) struct Pattern {
     pub dialect: Dialect,
+    pub forms: Forms,
     /// The exemplar without its holes, so no lifted value is kept. After that comes one byte for
     /// each hole: the first byte that its token must have, or 0 for any.
     pub bytes: Box<[u8]>,
@@ -71,6 +73,13 @@ pub(crate) struct Template {
     pub(super) param_count: usize,
     pub skipped: Option<Reason>,
     pub(super) changes_session: bool,
+    /// The highest `$n` that the text had already.
+    pub(super) own_params: usize,
+    /// The lifted parameters in order, under the relay's forms. Otherwise there is one for each
+    /// hole with a value, and this is empty.
+    pub(super) bindings: Vec<Binding>,
+    /// The hash of `sql`, once a relay has asked for it.
+    pub(super) sql_hash: OnceLock<u64>,
     pub(super) summary: OnceLock<Box<Summary>>,
     /// The memory set aside for `summary`.
     pub(super) summary_allowance: usize,
@@ -95,9 +104,14 @@ impl Template {
         fillings.holes.clear();
         fillings.buffer.clone_from(&analysis.buffer);
         let lifted = || analysis.sites.iter().filter(|site| site.kept.is_none());
-        let param_count = lifted().count();
+        let param_count = lifted().filter(|site| site.value.is_some()).count();
+        // Padding at most doubles a list.
+        let most_params = match analysis.forms {
+            Forms::Public => param_count,
+            Forms::Query | Forms::Unnamed => analysis.own_params + 2 * lifted().count(),
+        };
         if let Some(reason) =
-            analysis.skipped.or((param_count > MOST_PARAMS).then_some(Reason::TooManyParameters))
+            analysis.skipped.or((most_params > MOST_PARAMS).then_some(Reason::TooManyParameters))
         {
             return Template {
                 summary_allowance: summary_allowance(sql, 0),
@@ -110,10 +124,15 @@ impl Template {
             kept: analysis.sites.iter().filter_map(|site| Some((site.start, site.kept?))).collect(),
             param_count,
             changes_session: analysis.changes_session,
-            summary_allowance: summary_allowance(sql, param_count),
+            own_params: analysis.own_params,
+            summary_allowance: if analysis.forms == Forms::Public {
+                summary_allowance(sql, param_count)
+            } else {
+                0
+            },
             ..Template::default()
         };
-        if param_count + comments.len() > 0 {
+        if most_params > analysis.own_params || !comments.is_empty() {
             fillings.holes.reserve(template.holes.capacity());
             template.sql.reserve_exact(sql.len() + 4 * param_count);
             let mut splicer = Splicer {
@@ -124,7 +143,12 @@ impl Template {
                 comments,
                 copied: 0,
             };
-            lifted().zip(1..).for_each(|(site, number)| splicer.lift(site, number));
+            for (index, site) in lifted().enumerate() {
+                match analysis.forms {
+                    Forms::Public => splicer.lift(site, index + 1),
+                    Forms::Query | Forms::Unnamed => splicer.bind(site, analysis.treatment(site)),
+                }
+            }
             splicer.copy_up_to(sql.len());
         }
         template
@@ -141,6 +165,7 @@ impl Template {
             + self.holes.capacity() * size_of::<Hole>()
             + self.edits.capacity() * size_of::<Edit>()
             + self.kept.capacity() * size_of::<(u32, Reason)>()
+            + self.bindings.capacity() * size_of::<Binding>()
             + self.summary_allowance
     }
 }
@@ -156,6 +181,7 @@ enum Piece {
     CastOpening(usize),
     CastClosing,
     Space,
+    Nothing,
 }
 
 struct Splicer<'a> {
@@ -169,6 +195,43 @@ struct Splicer<'a> {
 }
 
 impl Splicer<'_> {
+    /// Lifts a site under the relay's forms.
+    fn bind(&mut self, site: &Site, treatment: Option<Treatment>) {
+        let mut number = self.template.own_params + self.template.bindings.len() + 1;
+        let mut binding = Binding { hole: None, declared: None, column: None };
+        if site.value.is_some() {
+            self.lift(site, number);
+            binding.hole = Some(self.template.holes.len() as u32 - 1);
+        } else {
+            self.replace(site.span(), site.start as usize, Piece::Param(number));
+        }
+        let end = site.end as usize;
+        match treatment {
+            Some(Treatment::Text) => binding.declared = Some(oid::TEXT as u16),
+            Some(Treatment::Stored { column, cast }) => {
+                binding.column = Some(column);
+                if let Some(cast) = cast {
+                    binding.declared = Some(cast.oid);
+                    self.replace(end..end + usize::from(cast.length), end, Piece::Nothing);
+                }
+            }
+            Some(Treatment::Padding { copies, gap }) => {
+                for _ in 0..copies {
+                    number += 1;
+                    self.template.sql.push_str(&self.exemplar[end..end + usize::from(gap)]);
+                    push_param(&mut self.template.sql, number);
+                    self.template.bindings.push(binding);
+                }
+                // A position in any copy stands for the item itself.
+                if let Some(edit) = self.template.edits.last_mut() {
+                    edit.new.end = self.template.sql.len() as u32;
+                }
+            }
+            Some(Treatment::Cell | Treatment::LaterItem) | None => {}
+        }
+        self.template.bindings.push(binding);
+    }
+
     fn lift(&mut self, site: &Site, number: usize) {
         let (text, lead, token) = (self.exemplar.as_bytes(), site.lead as usize, site.span());
         let sign_length = site.sign_length(text);
@@ -260,6 +323,7 @@ impl Splicer<'_> {
             }
             Piece::CastClosing => out.push(')'),
             Piece::Space => out.push(' '),
+            Piece::Nothing => {}
         }
         let (old_span, new_span) =
             (old.start as u32..old.end as u32, start as u32..out.len() as u32);

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::lex::{Class, Lexeme, Token};
 use crate::param::Reason;
+use crate::param::forms::Treatment;
 use crate::param::site::Reading;
 use crate::param::template::{Hole, Template};
 use crate::param::walker::Analysis;
@@ -16,7 +17,7 @@ const FEW: usize = 3;
 pub(super) const MOST_VARIANTS: usize = 16;
 
 /// The values that one literal position has shown, as hashes.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct History {
     values: [u32; FEW],
     count: u8,
@@ -64,6 +65,38 @@ impl Shape {
                 site.kept = Some(Reason::Steady);
             }
         }
+    }
+
+    /// As `keep_steady`, for the relay's forms, where this is a family and has no variants. A list
+    /// has one history, and a stored value needs none. Returns whether anything was learned.
+    pub fn keep_steady_slots(
+        &mut self,
+        analysis: &mut Analysis,
+        sql: &str,
+        hash: impl Fn(&str) -> u32,
+    ) -> bool {
+        let mut slots: Vec<std::ops::Range<usize>> = Vec::new();
+        for (index, site) in analysis.sites.iter().enumerate() {
+            match (analysis.treatment(site), slots.last_mut()) {
+                (Some(Treatment::Stored { .. } | Treatment::Cell), _) => {}
+                (Some(Treatment::LaterItem | Treatment::Padding { .. }), Some(list)) => {
+                    list.end = index + 1
+                }
+                _ => slots.push(index..index + 1),
+            }
+        }
+        let before = self.histories.clone();
+        self.histories.resize(slots.len().max(before.len()), History::default());
+        for (slot, history) in slots.into_iter().zip(&mut self.histories) {
+            let sites = &mut analysis.sites[slot];
+            history.record(hash(&sql[sites[0].lead as usize..sites[sites.len() - 1].end as usize]));
+            history.varies |=
+                sites.iter().any(|site| site.kept.is_none() && site.names_the_clock(sql));
+            for site in sites.iter_mut().filter(|_| !history.varies) {
+                site.kept.get_or_insert(Reason::Steady);
+            }
+        }
+        self.histories != before
     }
 
     /// Makes room by dropping the oldest variants, but never the new one.

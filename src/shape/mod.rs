@@ -7,12 +7,15 @@
 
 mod cache;
 mod config;
+mod family;
 mod learn;
 mod rewriter;
 mod scratch;
 mod sightings;
 mod stats;
 mod variant;
+
+pub(crate) use family::family_hash;
 
 pub use config::{Literals, RewriterConfig};
 pub use rewriter::Rewriter;

@@ -12,6 +12,7 @@ use super::stats::Counters;
 use super::variant;
 use super::{Literals, RewriterConfig, RewriterStats, Scratch};
 use crate::lex::{self, Lexeme, Token};
+use crate::param::forms::Forms;
 use crate::param::template::{Fillings, Template};
 use crate::param::{unsupported, walker};
 use crate::{Dialect, Error, Parameterized, Reason, Tree};
@@ -66,6 +67,16 @@ impl Rewriter {
         dialect: Dialect,
         scratch: &'a mut Scratch,
     ) -> Result<Parameterized<'a>, Error> {
+        self.rewrite_as(Forms::Public, sql, dialect, scratch)
+    }
+
+    pub(crate) fn rewrite_as<'a>(
+        &self,
+        forms: Forms,
+        sql: &'a str,
+        dialect: Dialect,
+        scratch: &'a mut Scratch,
+    ) -> Result<Parameterized<'a>, Error> {
         let shared = &*self.0;
         if scratch.owner.as_ptr() != shared {
             *scratch = Scratch {
@@ -78,25 +89,27 @@ impl Rewriter {
         scratch.recent.refresh(shared.cache.generation());
         let counters = shared.counters.stripe(scratch.stripe);
         let Scratch { recent, fillings, pieces, .. } = scratch;
-        let result = if let Some(index) = recent.find(sql, dialect, fillings) {
+        let result = if let Some(index) = recent.find(sql, dialect, forms, fillings) {
             counters.hits.fetch_add(1, Relaxed);
             Parameterized::borrowing(sql, dialect, &recent.variants[index], fillings)
         } else {
             shrink(pieces, fillings, sql);
-            let hash = shared.shape_hash(sql, dialect, pieces);
-            if let Some(variant) = hash.and_then(|hash| shared.find(hash, sql, dialect, fillings)) {
+            let hash = shared.shape_hash(sql, dialect, pieces).map(|hash| hash ^ forms as u64);
+            if let Some(variant) =
+                hash.and_then(|hash| shared.find(hash, sql, dialect, forms, fillings))
+            {
                 counters.hits.fetch_add(1, Relaxed);
                 match recent.remember(variant) {
                     Ok(variant) => Parameterized::borrowing(sql, dialect, variant, fillings),
                     Err(variant) => Parameterized::sharing(sql, dialect, variant, fillings),
                 }
-            } else if let Some(reason) = shared.reason_not_to_parse(hash, dialect) {
+            } else if let Some(reason) = shared.reason_not_to_parse(hash, sql, dialect, forms) {
                 shared.config.limits.check_text(sql, dialect)?;
                 fillings.holes.clear();
                 Parameterized::sharing(sql, dialect, Arc::new(Template::skipping(reason)), fillings)
             } else {
                 counters.misses.fetch_add(1, Relaxed);
-                let variant = shared.parse(hash, sql, dialect, pieces, fillings)?;
+                let variant = shared.parse(hash, sql, dialect, forms, pieces, fillings)?;
                 Parameterized::sharing(sql, dialect, variant, fillings)
             }
         };
@@ -125,23 +138,44 @@ impl Shared {
         hash: u64,
         sql: &str,
         dialect: Dialect,
+        forms: Forms,
         fillings: &mut Fillings,
     ) -> Option<Arc<Template>> {
         self.cache
             .get(hash)?
             .variants
             .iter()
-            .find(|variant| variant::matches(variant, sql, dialect, fillings))
+            .find(|variant| variant::matches(variant, sql, dialect, forms, fillings))
             .cloned()
     }
 
-    fn reason_not_to_parse(&self, hash: Option<u64>, dialect: Dialect) -> Option<Reason> {
+    fn reason_not_to_parse(
+        &self,
+        hash: Option<u64>,
+        sql: &str,
+        dialect: Dialect,
+        forms: Forms,
+    ) -> Option<Reason> {
         let is_new = |(hash, seen): (u64, &Sightings)| {
-            self.cache.peek(hash).is_none() && seen.is_first(hash)
+            let sighting =
+                || if forms == Forms::Public { hash } else { super::family_hash(sql, dialect) };
+            self.cache.peek(hash).is_none() && seen.is_first(sighting())
         };
         unsupported(dialect).or_else(|| {
             hash.zip(self.sightings.as_ref()).is_some_and(is_new).then_some(Reason::FirstSight)
         })
+    }
+
+    /// Under the relay's forms the values seen are recorded for the whole family, so that a new
+    /// length of list does not start from nothing.
+    fn keep_steady_in_family(&self, analysis: &mut walker::Analysis, sql: &str, dialect: Dialect) {
+        let hash = super::family_hash(sql, dialect);
+        let _writing = self.cache.lock(hash);
+        let mut family =
+            self.cache.peek(hash).map_or_else(Shape::default, |known| Shape::clone(&known));
+        if family.keep_steady_slots(analysis, sql, |literal| self.cache.value_hash(literal)) {
+            self.cache.put(hash, family, false);
+        }
     }
 
     /// Parses the statement, and adds it to its shape if it has one.
@@ -150,12 +184,13 @@ impl Shared {
         hash: Option<u64>,
         sql: &str,
         dialect: Dialect,
+        forms: Forms,
         pieces: &[Token],
         fillings: &mut Fillings,
     ) -> Result<Arc<Template>, Error> {
         let Shared { config, cache, .. } = self;
         let tree = Tree::parse(sql, dialect, config.limits)?;
-        let mut analysis = walker::analyze(&tree, sql, dialect);
+        let mut analysis = walker::analyze(&tree, sql, dialect, forms);
         let is_dropped =
             |piece: &&Token| piece.kind == Lexeme::Comment && !piece.is_hint(sql.as_bytes());
         let comments = Vec::from_iter(
@@ -167,10 +202,14 @@ impl Shared {
             return Ok(Arc::new(Template::build(sql, dialect, &analysis, &[], fillings)));
         };
 
+        let is_varying = config.literals == Literals::Varying && analysis.skipped.is_none();
+        if is_varying && forms != Forms::Public {
+            self.keep_steady_in_family(&mut analysis, sql, dialect);
+        }
         let _writing = cache.lock(hash);
         let mut shape = cache.peek(hash).map_or_else(Shape::default, |shape| Shape::clone(&shape));
         let variants_before = shape.variants.len();
-        if config.literals == Literals::Varying && analysis.skipped.is_none() {
+        if is_varying && forms == Forms::Public {
             shape.keep_steady(&mut analysis, sql, |literal| cache.value_hash(literal));
         }
         let mut template = Template::build(sql, dialect, &analysis, &comments, fillings);
@@ -185,7 +224,7 @@ impl Shared {
                 config.drop_comments,
             );
         }
-        variant::add_pattern(&mut template, sql, dialect);
+        variant::add_pattern(&mut template, sql, dialect, forms);
         let variant = Arc::new(template);
         shape.add(variant.clone(), cache.most_shape_bytes);
         let dropped_some = shape.variants.len() <= variants_before;

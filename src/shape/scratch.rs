@@ -9,6 +9,7 @@ use super::rewriter::Shared;
 use super::variant;
 use crate::Dialect;
 use crate::lex::Token;
+use crate::param::forms::Forms;
 use crate::param::template::{Fillings, Template};
 
 const RECENT: usize = 8;
@@ -54,7 +55,13 @@ impl Recent {
 
     /// The index of the variant that `sql` matches.
     #[inline]
-    pub fn find(&mut self, sql: &str, dialect: Dialect, out: &mut Fillings) -> Option<usize> {
+    pub fn find(
+        &mut self,
+        sql: &str,
+        dialect: Dialect,
+        forms: Forms,
+        out: &mut Fillings,
+    ) -> Option<usize> {
         // With more shapes in turn than fit, trying them is wasted time.
         if self.failures == RECENT {
             return None;
@@ -63,7 +70,7 @@ impl Recent {
         for step in 0..variants.len() {
             let index = self.last_used + step;
             let index = if index < variants.len() { index } else { index - variants.len() };
-            if variant::matches(&variants[index], sql, dialect, out) {
+            if variant::matches(&variants[index], sql, dialect, forms, out) {
                 (self.last_used, self.failures) = (index, 0);
                 return Some(index);
             }

@@ -2,9 +2,10 @@
 
 use crate::Dialect;
 use crate::lex::{Class, byte_at, comment_end, is_word_byte};
+use crate::param::forms::Forms;
 use crate::param::template::{Filling, Fillings, Pattern, Template};
 
-pub(super) fn add_pattern(template: &mut Template, exemplar: &str, dialect: Dialect) {
+pub(super) fn add_pattern(template: &mut Template, exemplar: &str, dialect: Dialect, forms: Forms) {
     let text = exemplar.as_bytes();
     let in_holes: u32 = template.holes.iter().map(|hole| hole.end - hole.start).sum();
     let mut bytes = Vec::with_capacity(text.len() - in_holes as usize + template.holes.len());
@@ -26,18 +27,33 @@ pub(super) fn add_pattern(template: &mut Template, exemplar: &str, dialect: Dial
         };
         if may_join { text[hole.start as usize] } else { 0 }
     }));
-    template.pattern = Some(Pattern { dialect, bytes: bytes.into(), tail });
+    template.pattern = Some(Pattern { dialect, forms, bytes: bytes.into(), tail });
 }
 
 /// Whether `sql` is the exemplar but for the holes, each of which has a token that it accepts.
 #[inline]
-pub(super) fn matches(variant: &Template, sql: &str, dialect: Dialect, out: &mut Fillings) -> bool {
-    read(variant, sql, dialect, out).is_some()
+pub(super) fn matches(
+    variant: &Template,
+    sql: &str,
+    dialect: Dialect,
+    forms: Forms,
+    out: &mut Fillings,
+) -> bool {
+    read(variant, sql, dialect, forms, out).is_some()
 }
 
 #[inline]
-fn read(variant: &Template, sql: &str, dialect: Dialect, out: &mut Fillings) -> Option<()> {
-    let pattern = variant.pattern.as_ref().filter(|pattern| pattern.dialect == dialect)?;
+fn read(
+    variant: &Template,
+    sql: &str,
+    dialect: Dialect,
+    forms: Forms,
+    out: &mut Fillings,
+) -> Option<()> {
+    let pattern = variant
+        .pattern
+        .as_ref()
+        .filter(|pattern| pattern.dialect == dialect && pattern.forms == forms)?;
     let (text, holes) = (sql.as_bytes(), variant.holes.as_slice());
     let (mut fixed, first_bytes) = pattern.bytes.split_at(pattern.bytes.len() - holes.len());
     // Other shapes often start the same way, so the end is compared first.

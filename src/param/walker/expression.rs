@@ -100,10 +100,7 @@ impl Walker<'_> {
                 Fold::Variable
             }
             Node::String(_) | Node::AStar(_) | Node::JsonFormat(_) => Fold::Literal,
-            Node::ParamRef(_) => {
-                self.skip(Reason::HasParameters);
-                Fold::Variable
-            }
+            Node::ParamRef(param) => self.own_param(param),
             _ if node.is_query() => {
                 self.statement(node, Role::Other);
                 Fold::Variable
@@ -201,6 +198,15 @@ impl Walker<'_> {
     }
 
     fn operator(&mut self, operation: AExpr<'_>, reached: Reached) -> Fold {
+        let mark = self.mark();
+        let fold = self.operation(operation, reached);
+        if let Some(items) = list_of(operation) {
+            self.list(items, mark);
+        }
+        fold
+    }
+
+    fn operation(&mut self, operation: AExpr<'_>, reached: Reached) -> Fold {
         let (left, right) = (operation.lexpr(), operation.rexpr());
         match (operation.kind(), left, right) {
             (_, Some(left), Some(Node::List(items))) => {
@@ -279,7 +285,12 @@ impl Walker<'_> {
         self.name(call.funcname().last_name());
         let name = call.funcname().catalog_name().unwrap_or_default();
         let known = builtin(name);
+        let takes_text = self.takes_strings_as_text(name, call);
+        // A relay asks the catalog about a function that is not built in.
+        let is_left_to_the_catalog =
+            known.is_none() && self.is_for_relay() && !is_builtin_type(name);
         let place = match known {
+            _ if takes_text || is_left_to_the_catalog => Place::Value,
             Some(function) if function.takes_any => Place::Untyped,
             Some(function) if !function.names_a_type || call.args().len() > 1 => Place::Value,
             _ => Place::UnknownArgument,
@@ -302,6 +313,9 @@ impl Walker<'_> {
         arguments.for_each(|argument| operands.add(self.visit(argument, place, reached)));
         operands.add(self.visit(escape, Place::Pattern, reached));
 
+        if takes_text {
+            self.declare_as_text(call.args(), operands.mark);
+        }
         if aggregates {
             self.aggregate_clauses(call, operands.mark);
             return Fold::Variable;
@@ -314,6 +328,9 @@ impl Walker<'_> {
             matches!(escape.and_then(Node::as_constant), Some(Constant::String(e)) if e.len() < 2);
         if operands.most == Fold::Literal && (cannot_fail(name) || has_valid_escape) {
             return Fold::Literal;
+        }
+        if is_left_to_the_catalog && operands.most == Fold::Literal {
+            return Fold::Computed;
         }
         if function.never_folds { Fold::Variable } else { self.compute(operands, reached) }
     }
@@ -372,7 +389,12 @@ impl Walker<'_> {
         let place = match name {
             _ if !is_input => Place::Value,
             _ if !target.names().catalog_name().is_some_and(is_builtin_type) => {
-                Place::UnknownTypeInput
+                // A relay asks the catalog whether the type is a domain.
+                if self.is_for_relay() && !is_pseudo_type(name) {
+                    Place::Value
+                } else {
+                    Place::UnknownTypeInput
+                }
             }
             "interval" if has_modifier && !is_only_precision(target.typmods()) => {
                 Place::ModifiedInput
@@ -411,6 +433,8 @@ impl Walker<'_> {
                 matches!(built_in, "text" | "varchar" | "numeric") && !has_modifier
             }
             (Node::AArrayExpr(array), _) => !has_modifier && array.elements().iter().all(is_string),
+            // The cast gives the parameter its type, so the value is read at Bind.
+            (Node::ParamRef(_), _) => input_is_all,
             _ => false,
         };
         if cannot_fail || operands.most == Fold::Null {
@@ -419,6 +443,25 @@ impl Walker<'_> {
             self.compute(operands, reached)
         }
     }
+}
+
+/// The items of `IN (…)`, or of `ANY (ARRAY[…])` or ALL, to which a repeated item makes no difference.
+fn list_of(operation: AExpr<'_>) -> Option<List<'_>> {
+    let right = match operation.rexpr()? {
+        Node::TypeCast(cast) => cast.arg()?,
+        other => other,
+    };
+    match (operation.kind(), right) {
+        (AExprKind::In, Node::List(items)) => Some(items),
+        (AExprKind::OpAny | AExprKind::OpAll, Node::AArrayExpr(array)) => Some(array.elements()),
+        _ => None,
+    }
+}
+
+/// A cast to one of these leaves a parameter with no type that a value could have.
+fn is_pseudo_type(name: &str) -> bool {
+    matches!(name, "unknown" | "record" | "cstring" | "void" | "internal")
+        || name.starts_with("any")
 }
 
 fn is_array(node: Node<'_>) -> bool {

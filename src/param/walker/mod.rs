@@ -5,11 +5,13 @@
 //! inline, but never on the value of another one that is lifted. The shape cache relies on this.
 
 mod expression;
+mod forms;
 mod statement;
 
 use smallvec::SmallVec;
 
 use super::Reason;
+use super::forms::{Forms, Treatment};
 use super::rules::{self, Keep, Place};
 use super::site::Site;
 use crate::ast::{Constant, Node};
@@ -25,17 +27,39 @@ pub(crate) struct Analysis {
     pub skipped: Option<Reason>,
     /// It may change a setting or create a table.
     pub changes_session: bool,
+    pub forms: Forms,
+    /// The highest `$n` that the text has already.
+    pub own_params: usize,
+    /// By the start of the site, in text order. Only the relay's forms have any.
+    treatments: Vec<(u32, Treatment)>,
 }
 
-pub(crate) fn analyze(tree: &Tree, sql: &str, dialect: Dialect) -> Analysis {
+impl Analysis {
+    pub fn treatment(&self, site: &Site) -> Option<Treatment> {
+        let index = self.treatments.binary_search_by_key(&site.start, |&(start, _)| start).ok()?;
+        Some(self.treatments[index].1)
+    }
+}
+
+pub(crate) fn analyze(tree: &Tree, sql: &str, dialect: Dialect, forms: Forms) -> Analysis {
     let analysis = Analysis {
         sites: Vec::with_capacity(16),
         buffer: String::new(),
         skipped: None,
         changes_session: false,
+        forms,
+        own_params: 0,
+        treatments: Vec::new(),
     };
-    let (open, seen) = Default::default();
-    let mut walker = Walker { sql, dialect, analysis, open, seen };
+    let mut walker = Walker {
+        sql,
+        dialect,
+        analysis,
+        open: SmallVec::new(),
+        seen: Seen::default(),
+        last_own_param: None,
+        columns_seen: 0,
+    };
     let statements = tree.statements();
     match statements.len() {
         0 => walker.skip(Reason::Empty),
@@ -54,6 +78,10 @@ pub(crate) fn analyze(tree: &Tree, sql: &str, dialect: Dialect) -> Analysis {
     if walker.analysis.sites.iter().any(|site| site.kept.is_some() && site.names_the_clock(sql)) {
         walker.skip(Reason::ClockString);
     }
+    if walker.last_own_param.is_some() {
+        walker.analysis.sites.retain(|site| site.kept != Some(Reason::HasParameters));
+    }
+    walker.analysis.treatments.sort_unstable_by_key(|&(start, _)| start);
     walker.analysis.sites.sort_unstable_by_key(|site| site.start);
     walker.analysis
 }
@@ -105,6 +133,10 @@ struct Walker<'a> {
     /// The indices of the sites that can still be lifted, ascending.
     open: SmallVec<[u32; 16]>,
     seen: Seen,
+    /// The index of the latest site that stands for a parameter of the text's own.
+    last_own_param: Option<usize>,
+    /// How many columns have been given a stored value.
+    columns_seen: u16,
 }
 
 impl Walker<'_> {
@@ -119,6 +151,9 @@ impl Walker<'_> {
     }
 
     fn keep_from(&mut self, mark: usize, reason: Reason) {
+        if self.last_own_param >= Some(mark) && rules::is_about_planning(reason) {
+            self.skip(reason);
+        }
         while let Some(&index) = self.open.last().filter(|&&index| index as usize >= mark) {
             self.analysis.sites[index as usize].kept = Some(reason);
             self.open.pop();

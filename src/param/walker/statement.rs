@@ -35,12 +35,18 @@ impl Walker<'_> {
                 );
                 self.assignments(insert.cols());
                 let role = if role == Role::Top { Role::Top } else { Role::Other };
-                insert.select_stmt().into_iter().for_each(|source| self.statement(source, role));
+                match insert.select_stmt() {
+                    Some(Node::SelectStmt(source)) if is_plain_values(source) => {
+                        self.inserted_rows(source, role)
+                    }
+                    Some(source) => self.statement(source, role),
+                    None => {}
+                }
                 if let Some(conflict) = insert.on_conflict_clause() {
                     let target =
                         conflict.infer().map(Node::from).into_iter().flat_map(Node::children);
                     self.visit_all(target, Place::ConflictTarget, Reached::Maybe);
-                    self.assignments(conflict.target_list());
+                    self.set_clause(conflict.target_list());
                     self.condition(conflict.where_clause());
                 }
             }
@@ -50,7 +56,7 @@ impl Walker<'_> {
                     update.relation().map(Node::from),
                     update.returning_clause(),
                 );
-                self.assignments(update.target_list());
+                self.set_clause(update.target_list());
                 update.from_clause().iter().for_each(|item| self.table(item, Reached::Maybe));
                 self.condition(update.where_clause());
             }
@@ -110,6 +116,22 @@ impl Walker<'_> {
         }
     }
 
+    fn set_clause(&mut self, targets: List<'_>) {
+        let mark = self.mark();
+        self.assignments(targets);
+        self.assigned(targets.iter().filter_map(value_of), mark);
+    }
+
+    /// The rows of `INSERT … VALUES`, in which each value is converted to its column on its own.
+    fn inserted_rows(&mut self, source: SelectStmt<'_>, role: Role) {
+        let mark = self.mark();
+        let reached = if role == Role::Top { Reached::Always } else { Reached::Maybe };
+        for row in source.values_lists() {
+            self.visit_all(row.as_list(), Place::Value, reached);
+        }
+        self.stored_rows(source.values_lists(), mark);
+    }
+
     fn merge(&mut self, merge: MergeStmt<'_>) {
         self.frame(merge.with_clause(), merge.relation().map(Node::from), merge.returning_clause());
         merge.source_relation().into_iter().for_each(|source| self.table(source, Reached::Maybe));
@@ -118,7 +140,7 @@ impl Walker<'_> {
             let Node::MergeWhenClause(when) = clause else { continue };
             is_full_join |= when.match_kind() == MergeMatchKind::NotMatchedBySource;
             self.condition(when.condition());
-            self.assignments(when.target_list());
+            self.set_clause(when.target_list());
             self.visit_all(when.values(), Place::Value, Reached::Maybe);
         }
         let place = if is_full_join { Place::FullJoinCondition } else { Place::Condition };
@@ -204,9 +226,11 @@ impl Walker<'_> {
 
         let is_merged = role == Role::Derived && select.values_lists().len() < 2;
         let place = if is_merged { Place::SubqueryColumn } else { Place::Value };
+        let mark = self.mark();
         for row in select.values_lists() {
             self.visit_all(row.as_list(), place, reached_if(true));
         }
+        self.cells(select.values_lists(), mark);
         if select.values_lists().is_empty() || !select.sort_clause().is_empty() {
             self.output(
                 select,
@@ -280,6 +304,16 @@ impl Walker<'_> {
             self.keep_from(mark, Reason::MatchedExpression);
         }
     }
+}
+
+/// Whether the source of an INSERT is a VALUES list with no clause of its own.
+fn is_plain_values(source: SelectStmt<'_>) -> bool {
+    !source.values_lists().is_empty()
+        && source.sort_clause().is_empty()
+        && source.locking_clause().is_empty()
+        && source.with_clause().is_none()
+        && source.limit_count().is_none()
+        && source.limit_offset().is_none()
 }
 
 fn value_of(target: Node<'_>) -> Option<Node<'_>> {
