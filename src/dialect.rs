@@ -77,6 +77,12 @@ impl Dialect {
         self.version <= server.version && server == Dialect { version: server.version, ..self }
     }
 
+    /// A number that differs for each dialect.
+    pub(crate) fn as_number(self) -> u32 {
+        let flags = [self.standard_strings, self.utf8_client, self.utf8_server].map(u8::from);
+        u32::from_le_bytes([self.version, flags[0], flags[1], flags[2]])
+    }
+
     /// `0x1F`, `0o17`, `0b1` and `1_000`.
     pub(crate) fn has_modern_numbers(self) -> bool {
         self.version >= 16

@@ -87,6 +87,11 @@ pub(crate) fn position_of(sql: &str, offset: usize) -> usize {
     sql.char_indices().take_while(|&(at, _)| at < offset).count() + 1
 }
 
+/// Converts a position as PostgreSQL reports it to a byte offset.
+pub(crate) fn offset_of(sql: &str, position: usize) -> usize {
+    sql.char_indices().nth(position.saturating_sub(1)).map_or(sql.len(), |(at, _)| at)
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.message())?;

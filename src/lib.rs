@@ -27,6 +27,7 @@ mod deparse;
 mod dialect;
 mod error;
 mod ffi;
+mod footprint;
 mod lex;
 mod limits;
 mod param;
@@ -47,7 +48,9 @@ pub use error::{Error, ErrorKind};
 pub use limits::Limits;
 pub use param::{InlineLiteral, Param, Parameterized, Params, Reason};
 pub use parser::{Parser, fingerprint, normalize, parameterize, parse, redact, scan, split};
-pub use relay::{Relay, RelayConfig, RelayGroup, RelayStats};
+pub use relay::{
+    Relay, RelayConfig, RelayGroup, RelayStats, StatementReport, StatementState, TransactionStatus,
+};
 pub use shape::{Literals, Rewriter, RewriterConfig, RewriterStats, Scratch};
 pub use summary::{ColumnUse, Name, ParamColumn, StatementKind, Summary};
 pub use text::fingerprint::Fingerprint;

@@ -16,7 +16,7 @@ pub(crate) mod walker;
 
 pub(crate) use parameterized::unsupported;
 pub use parameterized::{InlineLiteral, Parameterized};
-pub(crate) use params::Expected;
+
 pub use params::{Param, Params};
 pub(crate) use positions::PositionMap;
 pub use reason::Reason;

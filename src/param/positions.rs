@@ -1,7 +1,9 @@
 //! Maps offsets in a template's texts to the statement that was sent.
 
+use std::ops::Range;
+
 use super::template::{Edit, Fillings, Template};
-use crate::error::position_of;
+use crate::error::{offset_of, position_of};
 
 /// Moves an offset in the exemplar to the same place in the text that `fillings` was read from.
 pub(super) fn shift(template: &Template, fillings: &Fillings, offset: u32) -> u32 {
@@ -12,7 +14,7 @@ pub(super) fn shift(template: &Template, fillings: &Fillings, offset: u32) -> u3
 }
 
 /// The differences between one statement and its rewritten text. It borrows neither.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct PositionMap(Vec<Edit>);
 
 impl PositionMap {
@@ -26,18 +28,30 @@ impl PositionMap {
         }));
     }
 
-    /// Both positions count characters from 1.
-    pub fn original_position(&self, original: &str, rewritten: &str, position: usize) -> usize {
-        let offset = rewritten
-            .char_indices()
-            .nth(position.saturating_sub(1))
-            .map_or(rewritten.len(), |(at, _)| at) as u32;
-        let offset = match self.0[..self.0.partition_point(|edit| edit.new.start <= offset)].last()
-        {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Records that the bytes `old` became the bytes `new`. Calls must come in text order.
+    pub fn push(&mut self, old: Range<usize>, new: Range<usize>) {
+        let narrow = |span: Range<usize>| span.start as u32..span.end as u32;
+        self.0.push(Edit { origin: old.start as u32, old: narrow(old), new: narrow(new) });
+    }
+
+    /// Maps a byte offset in the rewritten text to one in the original.
+    pub fn original_offset(&self, offset: usize) -> usize {
+        let offset = offset as u32;
+        let edits_before = &self.0[..self.0.partition_point(|edit| edit.new.start <= offset)];
+        let offset = match edits_before.last() {
             Some(edit) if offset < edit.new.end => edit.origin,
             Some(edit) => offset - edit.new.end + edit.old.end,
             None => offset,
         };
-        position_of(original, offset as usize)
+        offset as usize
+    }
+
+    /// Both positions count characters from 1.
+    pub fn original_position(&self, original: &str, rewritten: &str, position: usize) -> usize {
+        position_of(original, self.original_offset(offset_of(rewritten, position)))
     }
 }

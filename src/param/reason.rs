@@ -63,4 +63,32 @@ reasons! {
     ConflictTarget "conflict_target" "ON CONFLICT finds its index by matching this expression";
     FullJoin "full_join" "a full join may only be plannable with its constants known";
     Steady "steady" "this position has not yet shown enough different values";
+    // Queries that a relay sent as they came.
+    Disabled "disabled" "the relay's capacity is 0";
+    Observing "observing" "it would have been tried as a prepared statement, but the relay only observes";
+    Forbidden "forbidden" "the host has forbidden its fingerprint";
+    TransactionControl "transaction_control" "it begins or ends a transaction or a savepoint";
+    FailedTransaction "failed_transaction" "the transaction has failed";
+    Invalid "invalid" "the text does not parse";
+    TooLong "too_long" "the message is longer than the relay reads";
+    Pipelined "pipelined" "it is part of a pipeline, which would have to wait for it";
+    ProtocolForm "protocol_form" "its messages are not one Parse, Bind and Execute of the unnamed statement, and a Sync";
+    Warming "warming" "it has not run often enough yet";
+    Comment "comment" "it has not run often enough yet, and has a comment that may differ each time";
+    NewConnection "new_connection" "it has not run often enough on this connection";
+    Pooler "pooler" "a pooler stands between the relay and the server";
+    Standby "standby" "in a transaction on a standby, a savepoint would make a recovery conflict fatal";
+    Fallback "fallback" "its prepared statement was out of date, or refused a value";
+    Unprovable "unprovable" "no guard could show that its prepared statement is still exact";
+    ImmutableFunction "immutable_function" "its plan could keep the result of an IMMUTABLE function that is not built in";
+    TemporaryTable "temporary_table" "it uses a temporary table";
+    ForeignTable "foreign_table" "it uses a foreign table";
+    Rule "rule" "it writes to a table that has a rule";
+    Notice "notice" "parsing or planning it gives a notice, which a prepared statement would not repeat";
+    InexactType "inexact_type" "a string that varies would be read differently as a parameter";
+    Partitions "partitions" "a generic plan would lock partitions that its values rule out";
+    RiskyPlan "risky_plan" "its generic plan could be slow for some values";
+    SlowRun "slow_run" "a run was slow, and the server would have planned it differently";
+    NoGain "no_gain" "the server went on planning it for each run";
+    ServerMemory "server_memory" "it would take too much of the server's memory";
 }

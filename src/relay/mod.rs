@@ -1,18 +1,20 @@
-//! The sans-IO relay, which runs simple queries as prepared statements.
+//! The sans-IO relay, which runs a client's queries as prepared statements.
 //!
-//! `connection` is the public type. `exchange` is one rewritten query on its way through the
-//! server, and `backlog` follows all the other traffic. `statements` is the LRU; `effects` and
-//! `freshness` decide when it is out of date.
+//! | Module | Knows | Lives as long as |
+//! |---|---|---|
+//! | `protocol` | Frames, message types and the queue of expected replies, but no policy | |
+//! | `proof` | What a prepared statement assumes, and the SQL that checks it on each run | |
+//! | `policy` | Which statements are worth preparing and safe to, but no bytes | The group |
+//! | `connection` | What one backend has, and the phase that its exchange is in | The connection |
+//!
+//! To follow one query, start at `connection/outbound.rs`. `docs/architecture.md` has a glossary and
+//! a diagram of the phases.
 
-mod backlog;
 mod connection;
-mod effects;
-mod exchange;
-mod frames;
-mod freshness;
-mod group;
-mod messages;
-mod statements;
+mod policy;
+mod proof;
+mod protocol;
 
 pub use connection::Relay;
-pub use group::{RelayConfig, RelayGroup, RelayStats};
+pub use policy::{RelayConfig, RelayGroup, RelayStats, StatementReport, StatementState};
+pub use protocol::TransactionStatus;

@@ -11,7 +11,7 @@ use pg_parameterize::{Error, Relay, RelayConfig, RelayGroup, Scratch};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::sync::watch;
-use tokio::time::timeout;
+use tokio::time::{Sleep, sleep, timeout};
 
 use super::startup::Upstream;
 use super::{Shared, fatal};
@@ -67,6 +67,8 @@ struct Pump<'a> {
     scratch: Scratch,
     shared: &'a Shared,
     has_closed_server: bool,
+    /// Runs while a prepared run is under way for a client that has left.
+    grace: Option<Pin<Box<Sleep>>>,
 }
 
 pub async fn run(
@@ -90,6 +92,7 @@ pub async fn run(
         scratch,
         shared,
         has_closed_server: false,
+        grace: None,
     };
     let outcome = tokio::select! {
         biased;
@@ -148,7 +151,9 @@ impl Pump<'_> {
             && let Some(bytes) = server.read(cx, buffer)
         {
             relay
-                .receive(bytes, &mut server.outbox, |reply| client.outbox.extend_from_slice(reply))
+                .receive_at(bytes, Instant::now(), &mut server.outbox, |reply| {
+                    client.outbox.extend_from_slice(reply)
+                })
                 .map_err(invalid)?;
             moved = true;
         }
@@ -181,7 +186,15 @@ impl Pump<'_> {
             && !self.has_closed_server
             && inbox.is_empty()
             && server.outbox.is_empty()
-            && !relay.is_busy()
+            && relay.shutdown_delay().is_some_and(|delay| {
+                delay.is_zero()
+                    || self
+                        .grace
+                        .get_or_insert_with(|| Box::pin(sleep(delay)))
+                        .as_mut()
+                        .poll(cx)
+                        .is_ready()
+            })
         {
             self.has_closed_server = true;
             let _ = Pin::new(&mut server.socket).poll_shutdown(cx);

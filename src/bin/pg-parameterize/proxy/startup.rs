@@ -47,11 +47,20 @@ pub async fn connect(client: &mut TcpStream, upstream: &str) -> io::Result<Optio
             let _ = server.read_u8().await;
             return Ok(None);
         }
-        let is_replication =
-            packet[8..].split(|&byte| byte == 0).step_by(2).any(|name| name == b"replication");
+        let is_replication = asks_for_replication(&packet);
         Ok(Some(Upstream { socket: server, is_replication }))
     })
     .await?
+}
+
+fn asks_for_replication(packet: &[u8]) -> bool {
+    let words = Vec::from_iter(packet[8..].split(|&byte| byte == 0));
+    // The last value counts. The server takes any start of "false" or "no", and "of", "off" and "0".
+    let value = words.chunks_exact(2).rfind(|pair| pair[0] == b"replication").map(|pair| pair[1]);
+    value.map(<[u8]>::to_ascii_lowercase).is_some_and(|value| {
+        let is_off = matches!(&value[..], b"of" | b"off" | b"0");
+        !(is_off || b"false".starts_with(&value) || b"no".starts_with(&value))
+    })
 }
 
 /// Declines encryption, as a server without it does.

@@ -1,0 +1,69 @@
+//! Decides how the request is sent.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::statements::Slot;
+use super::{Relay, changes, pinning};
+use crate::Reason;
+use crate::relay::policy::{Statement, Verdict};
+
+pub(super) enum Choice {
+    /// As the statement that is prepared in this slot.
+    Run(Slot),
+    /// As it came.
+    Pass(Reason),
+    /// As it came, though it is hot.
+    Watch(Reason, Watch),
+}
+
+/// A hot query that has been sent as it came.
+pub(super) struct Watch {
+    pub statement: Arc<Statement>,
+    pub sent_at: Instant,
+    /// Where to prepare its statement, unless it fails or that is not wanted.
+    pub slot: Option<Slot>,
+}
+
+impl Relay {
+    pub(super) fn choose(&mut self, may_run: bool, now: Instant) -> Choice {
+        let session = &self.prediction.session;
+        let text = self.request.text();
+        let session_key =
+            if self.request.changes_session { session.reported_key() } else { session.key() };
+        let slot = Slot { statement: text.key, session: session_key };
+        if may_run && self.statements.is_usable(slot, text, now) {
+            return Choice::Run(slot);
+        }
+        let Some(statement) = self.group.warm(text, &self.config) else {
+            let has_comment = changes::has_comment(text.sql.as_bytes());
+            return Choice::Pass(if has_comment { Reason::Comment } else { Reason::Warming });
+        };
+        let refusal = match self.verdict_on(&statement, now) {
+            _ if statement.is_forbidden(&self.config) => Some(Reason::Forbidden),
+            Some(Verdict::Pin(pins)) => {
+                if self.request.pinned_from.is_none()
+                    && let Some(footprint) = statement.footprint()
+                    && pinning::pin(&mut self.request, footprint, &pins)
+                {
+                    self.request.pinned_from = Some((statement, pins));
+                    return self.choose(may_run, now);
+                }
+                Some(pins.reason)
+            }
+            Some(Verdict::Simple(reason)) => Some(reason),
+            Some(Verdict::Prepare(_)) | None => {
+                self.statements.count_run(slot, &statement, now, &self.config).err()
+            }
+        };
+        let watch = Watch { statement, sent_at: now, slot: refusal.is_none().then_some(slot) };
+        Choice::Watch(refusal.unwrap_or(Reason::NewConnection), watch)
+    }
+
+    /// `None` if there is none, or if the server has yet to say who the session is.
+    fn verdict_on(&self, statement: &Statement, now: Instant) -> Option<Verdict> {
+        let session = &self.prediction.session;
+        let scope = session.scope(&session.sighting()?.identity);
+        self.group.standing(statement, scope).verdict(now)
+    }
+}

@@ -1,0 +1,350 @@
+//! What one backend has prepared, and what may be prepared on it next. No I/O.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ahash::{AHashMap, RandomState};
+use lru::LruCache;
+
+use super::job::{self, Job};
+use crate::footprint::{Dependencies, Footprint};
+use crate::relay::policy::{Approval, PAYBACK_RUNS, Pace, Standing, Statement, Text};
+use crate::relay::proof::Findings;
+use crate::relay::protocol::Target;
+use crate::relay::protocol::write::Writer;
+use crate::{Reason, RelayConfig};
+
+/// A statement that has run this often before it fails was not prepared in vain.
+const PROVEN_RUNS: u32 = 32;
+/// Proofs that no statement uses are kept for those that are about to be prepared afresh.
+const MOST_UNUSED_PROOFS: usize = 8;
+
+/// The keys of a statement and of the session that it was prepared in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Slot {
+    pub statement: u64,
+    pub session: u64,
+}
+
+/// A witness and a guard, which the statements with the same dependencies share.
+pub(super) struct Proof {
+    pub session: u64,
+    pub dependencies: Dependencies,
+    /// Only the labels among these are guarded.
+    pub inline_strings: Vec<String>,
+    pub findings: Findings,
+    /// The names of the two statements.
+    pub witness: Option<String>,
+    pub guard: Option<String>,
+    /// Whether its statements need a witness, if they name any relation.
+    pub checks_columns: bool,
+    /// The row that the guard returns while nothing has changed.
+    pub stamp: Vec<u8>,
+    pub server_bytes: usize,
+}
+
+pub(super) struct Prepared {
+    pub name: String,
+    pub statement: Arc<Statement>,
+    pub standing: Arc<Standing>,
+    pub approval: Arc<Approval>,
+    pub proof: Arc<Proof>,
+    /// The standing's count of recalls when this was prepared.
+    pub recalls: u32,
+    pub returns_rows: bool,
+    /// The session's `client_connection_check_interval`.
+    pub check_interval: Duration,
+    pub prepared_at: Instant,
+    pub lifetime: Duration,
+    /// When its proof last held.
+    pub proven_at: Instant,
+    pub runs: u32,
+    pub pace: Pace,
+}
+
+impl Drop for Prepared {
+    fn drop(&mut self) {
+        self.statement.record_return(self.runs);
+    }
+}
+
+/// A hot statement that is not prepared on this connection.
+#[derive(Clone, Copy, Default)]
+struct Waiting {
+    runs: u32,
+    /// Attempts in a row that soon failed. Each after the first makes the wait eight times as long.
+    failures: u8,
+    /// It cannot be prepared in this session, for now.
+    block: Option<Reason>,
+}
+
+pub(super) struct Statements {
+    /// Only those that the server has confirmed.
+    prepared: LruCache<Slot, Prepared, RandomState>,
+    proofs: Vec<Arc<Proof>>,
+    text_bytes: usize,
+    server_bytes: usize,
+    waiting: AHashMap<Slot, Waiting>,
+    waiting_since: Option<Instant>,
+    /// The names that are no longer used, and not yet closed.
+    unused: Vec<String>,
+    /// Random, so that no name of the client's can clash. On its own it names our portal, and the
+    /// statement that releases our savepoint.
+    pub prefix: String,
+    pub has_release: bool,
+    names_issued: u64,
+    /// The queries that were hot, and the first statement that was studied but not prepared. If the
+    /// connection turns out to be short, that study was wasted.
+    hot_queries: u32,
+    studied_in_vain: Option<Arc<Statement>>,
+}
+
+impl Statements {
+    pub fn new(random: u64) -> Statements {
+        Statements {
+            prepared: LruCache::unbounded_with_hasher(RandomState::new()),
+            proofs: Vec::new(),
+            text_bytes: 0,
+            server_bytes: 0,
+            waiting: AHashMap::new(),
+            waiting_since: None,
+            unused: Vec::new(),
+            prefix: format!("pgp_{:010x}", random >> 24),
+            has_release: false,
+            names_issued: 0,
+            hot_queries: 0,
+            studied_in_vain: None,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.prepared.len()
+    }
+
+    pub fn new_name(&mut self) -> String {
+        self.names_issued += 1;
+        format!("{}_{}", self.prefix, self.names_issued)
+    }
+
+    pub fn get(&self, slot: Slot) -> Option<&Prepared> {
+        self.prepared.peek(&slot)
+    }
+
+    pub fn get_mut(&mut self, slot: Slot) -> Option<&mut Prepared> {
+        self.prepared.peek_mut(&slot)
+    }
+
+    /// Whether the slot has this very statement, fit to run. One that is not fit is dropped.
+    pub fn is_usable(&mut self, slot: Slot, text: Text<'_>, now: Instant) -> bool {
+        let Some(prepared) = self.prepared.get(&slot) else { return false };
+        let is_current = prepared.recalls == prepared.standing.recalls()
+            && now.saturating_duration_since(prepared.prepared_at) < prepared.lifetime;
+        if is_current {
+            return prepared.statement.text() == text;
+        }
+        self.remove(slot);
+        false
+    }
+
+    /// Counts a run of a hot statement that is not prepared here, and says why not to prepare it now.
+    pub fn count_run(
+        &mut self,
+        slot: Slot,
+        statement: &Statement,
+        now: Instant,
+        config: &RelayConfig,
+    ) -> Result<(), Reason> {
+        self.forget_old_runs(now, config);
+        self.hot_queries = self.hot_queries.saturating_add(1);
+        let waiting = self.waiting.entry(slot).or_default();
+        waiting.runs = waiting.runs.saturating_add(1);
+        if config.observe {
+            let would_pay = waiting.runs > PAYBACK_RUNS;
+            return Err(if would_pay { Reason::Observing } else { Reason::NewConnection });
+        }
+        match waiting.block {
+            Some(reason) => Err(reason),
+            None if waiting.failures > 1 && waiting.runs < 1 << (3 * (waiting.failures - 1)) => {
+                Err(Reason::Unprovable)
+            }
+            None if waiting.runs < statement.patience() => Err(Reason::NewConnection),
+            None => Ok(()),
+        }
+    }
+
+    /// Runs count for one maximum age, since that is how long a statement has to pay for itself.
+    fn forget_old_runs(&mut self, now: Instant, config: &RelayConfig) {
+        let since = *self.waiting_since.get_or_insert(now);
+        if now.saturating_duration_since(since) >= config.max_age {
+            self.waiting_since = Some(now);
+            self.waiting.retain(|_, waiting| waiting.runs >= PAYBACK_RUNS);
+            for waiting in self.waiting.values_mut() {
+                *waiting = Waiting { runs: u32::MAX, failures: waiting.failures, block: None };
+            }
+        }
+        if self.waiting.len() >= config.capacity.saturating_mul(3).max(256) {
+            self.waiting.clear();
+        }
+    }
+
+    /// Keeps the statement simple in this session, for up to one maximum age.
+    pub fn block(&mut self, slot: Slot, reason: Reason) {
+        self.remove(slot);
+        self.waiting.entry(slot).or_default().block = Some(reason);
+    }
+
+    /// Drops a statement that has failed, or records that it could not be prepared.
+    pub fn strike(&mut self, slot: Slot) {
+        const MOST_FAILURES: u8 = 5;
+        let had_proven_itself = self.get(slot).is_some_and(|prepared| prepared.runs >= PROVEN_RUNS);
+        self.remove(slot);
+        let waiting = self.waiting.entry(slot).or_default();
+        if had_proven_itself {
+            waiting.failures = 0;
+        } else {
+            *waiting =
+                Waiting { runs: 0, failures: MOST_FAILURES.min(waiting.failures + 1), block: None };
+        }
+    }
+
+    pub fn note_study_in_vain(&mut self, statement: &Arc<Statement>) {
+        self.studied_in_vain.get_or_insert_with(|| statement.clone());
+    }
+
+    pub fn find_proof(
+        &self,
+        session: u64,
+        footprint: &Footprint,
+        checks_columns: bool,
+    ) -> Option<Arc<Proof>> {
+        let covers = |proof: &&Arc<Proof>| {
+            let guards_labels =
+                !proof.findings.has_labels() || proof.inline_strings == footprint.inline_strings;
+            (proof.session, proof.checks_columns) == (session, checks_columns)
+                && proof.dependencies == footprint.dependencies
+                && guards_labels
+        };
+        self.proofs.iter().find(covers).cloned()
+    }
+
+    /// The server has confirmed the statement, and its proof.
+    pub fn insert(&mut self, slot: Slot, prepared: Prepared, config: &RelayConfig) {
+        self.remove(slot);
+        if let Some(waiting) = self.waiting.get_mut(&slot) {
+            waiting.runs = 0;
+        }
+        if !self.proofs.iter().any(|known| Arc::ptr_eq(known, &prepared.proof)) {
+            self.server_bytes += prepared.proof.server_bytes;
+            self.proofs.push(prepared.proof.clone());
+        }
+        self.text_bytes += prepared.statement.text().sql.len();
+        self.server_bytes += prepared.approval.server_bytes;
+        self.prepared.put(slot, prepared);
+        self.drop_unused_proofs(MOST_UNUSED_PROOFS);
+        self.keep_within_bounds(config);
+    }
+
+    /// Drops what new settings do not allow.
+    pub fn conform(&mut self, config: &RelayConfig) {
+        self.remove_where(|prepared| config.observe || prepared.statement.is_forbidden(config));
+        self.drop_unused_proofs(0);
+        self.keep_within_bounds(config);
+    }
+
+    fn keep_within_bounds(&mut self, config: &RelayConfig) {
+        while (self.prepared.len() > config.capacity
+            || self.text_bytes > config.max_bytes
+            || self.server_bytes > config.max_server_bytes)
+            && let Some((&oldest, _)) = self.prepared.peek_lru()
+        {
+            self.remove(oldest);
+            self.drop_unused_proofs(0);
+        }
+    }
+
+    pub fn remove(&mut self, slot: Slot) {
+        let Some(mut prepared) = self.prepared.pop(&slot) else { return };
+        self.text_bytes -= prepared.statement.text().sql.len();
+        self.server_bytes -= prepared.approval.server_bytes;
+        self.unused.push(std::mem::take(&mut prepared.name));
+        if prepared.runs >= PAYBACK_RUNS {
+            // It has paid for itself here, so it need not wait again.
+            self.waiting.entry(slot).or_default().runs = u32::MAX;
+        }
+    }
+
+    fn remove_where(&mut self, is_unwanted: impl Fn(&Prepared) -> bool) {
+        let unwanted = self.prepared.iter().filter(|(_, prepared)| is_unwanted(prepared));
+        for slot in Vec::from_iter(unwanted.map(|(&slot, _)| slot)) {
+            self.remove(slot);
+        }
+    }
+
+    /// Drops a proof that no longer holds, and every statement that relied on it. The verdicts on
+    /// their plans may be out of date too.
+    pub fn remove_proof(&mut self, proof: &Arc<Proof>) {
+        let relies_on_it = |prepared: &Prepared| Arc::ptr_eq(&prepared.proof, proof);
+        for (_, prepared) in self.prepared.iter().filter(|(_, prepared)| relies_on_it(prepared)) {
+            prepared.standing.outdate(prepared.proven_at);
+        }
+        self.remove_where(relies_on_it);
+        if let Some(index) = self.proofs.iter().position(|known| Arc::ptr_eq(known, proof)) {
+            self.drop_proof(index);
+        }
+    }
+
+    pub fn has_proof(&self, proof: &Arc<Proof>) -> bool {
+        self.proofs.iter().any(|known| Arc::ptr_eq(known, proof))
+    }
+
+    /// Drops the oldest proofs that no statement uses, until at most `most` of them are left.
+    fn drop_unused_proofs(&mut self, most: usize) {
+        let mut kept = 0;
+        for index in (0..self.proofs.len()).rev() {
+            if Arc::strong_count(&self.proofs[index]) == 1 {
+                kept += 1;
+                if kept > most {
+                    self.drop_proof(index);
+                }
+            }
+        }
+    }
+
+    fn drop_proof(&mut self, index: usize) {
+        let proof = self.proofs.remove(index);
+        self.server_bytes -= proof.server_bytes;
+        self.unused.extend(proof.witness.iter().chain(&proof.guard).cloned());
+    }
+
+    /// Has a statement closed that may or may not exist.
+    pub fn discard_name(&mut self, name: String) {
+        self.unused.push(name);
+    }
+
+    pub fn clear(&mut self) {
+        self.remove_where(|_| true);
+        while !self.proofs.is_empty() {
+            self.drop_proof(self.proofs.len() - 1);
+        }
+        if std::mem::take(&mut self.has_release) {
+            self.unused.push(self.prefix.clone());
+        }
+    }
+
+    /// Closes what is no longer used, unless an error in an earlier message could have that skipped.
+    pub fn close_unused(&mut self, writer: &mut Writer<'_, Job>) {
+        if writer.queue.is_settled() {
+            for name in self.unused.drain(..) {
+                writer.close(Target::Statement, &name, job::TIDY);
+            }
+        }
+    }
+}
+
+impl Drop for Statements {
+    fn drop(&mut self) {
+        if let Some(statement) = &self.studied_in_vain {
+            statement.record_return(self.hot_queries / PAYBACK_RUNS);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Reaches a verdict on a statement before it is prepared: whether binding its strings is exact, and
+//! whether its generic plan is safe. It works on a copy, so the statement's own plans start afresh.
+
+use std::sync::Arc;
+
+use super::round::{COPY, Replies, Round};
+use crate::footprint::Footprint;
+use crate::lex::oid;
+use crate::relay::connection::request::Request;
+use crate::relay::policy::{Approval, Plan, Verdict, estimate};
+use crate::relay::proof::{FIRST_ADDED_TYPE, Findings, Partitioning, oid_array};
+use crate::{Reason, RelayConfig};
+
+pub(super) const EXPLAIN: &str = "EXPLAIN (FORMAT YAML)";
+
+/// The statement that is being judged, and what is known of it.
+pub(super) struct Subject<'a> {
+    pub request: &'a Request,
+    pub footprint: &'a Footprint,
+    pub findings: &'a Findings,
+    pub config: &'a RelayConfig,
+}
+
+/// Which answer is awaited. Each step gives either the next inquiry or, as its error, the verdict.
+pub(super) enum Inquiry {
+    /// The types that the server gives the parameters.
+    Types,
+    /// Which of those are domains.
+    Domains(Vec<u32>),
+    /// The generic plan.
+    Plan(Vec<u32>),
+}
+
+impl Inquiry {
+    pub fn start(subject: &Subject<'_>, round: &mut Round<'_>) -> Result<Inquiry, Verdict> {
+        let Subject { request, footprint, findings, .. } = subject;
+        // Looking at the plan would itself lock them all.
+        if findings.partitioning == Partitioning::Many && !footprint.params.is_empty() {
+            return Err(Verdict::Simple(Reason::Partitions));
+        }
+        let is_lifted_string = |&index: &usize| {
+            index >= request.sources.len()
+                && matches!(request.types.get(index), Some(&(oid::UNSPECIFIED | oid::TEXT)))
+        };
+        let loose_strings =
+            Vec::from_iter(footprint.loose_arguments.iter().copied().filter(is_lifted_string));
+        if findings.has_loose_functions && !loose_strings.is_empty() {
+            return Err(subject.pinning(Reason::InexactType, loose_strings, Vec::new()));
+        }
+        round.describe(COPY, &request.sql, &request.types);
+        Ok(Inquiry::Types)
+    }
+
+    pub fn advance(
+        self,
+        subject: &Subject<'_>,
+        mut replies: Replies,
+        round: &mut Round<'_>,
+    ) -> Result<Inquiry, Verdict> {
+        let unprovable = || Verdict::Simple(Reason::Unprovable);
+        match self {
+            Inquiry::Types => {
+                let types = replies.descriptions.pop_front().ok_or_else(unprovable)?.types;
+                if types.len() != subject.request.types.len() {
+                    return Err(unprovable());
+                }
+                let inferred = subject.request.lifted_strings().map(|index| types[index]);
+                let added = Vec::from_iter(inferred.filter(|&oid| oid >= FIRST_ADDED_TYPE));
+                if added.is_empty() {
+                    return subject.explain(types, &[], round);
+                }
+                round.ask(&format!(
+                    "SELECT oid FROM pg_catalog.pg_type WHERE typtype OPERATOR(pg_catalog.=) 'd' \
+                     AND oid OPERATOR(pg_catalog.=) ANY ({})",
+                    oid_array(&added)
+                ));
+                Ok(Inquiry::Domains(types))
+            }
+            Inquiry::Domains(types) => {
+                let rows = replies.answers.pop_front().ok_or_else(unprovable)?;
+                let domains: Option<Vec<u32>> =
+                    rows.iter().map(|row| row.first()?.parse().ok()).collect();
+                subject.explain(types, &domains.ok_or_else(unprovable)?, round)
+            }
+            Inquiry::Plan(types) => {
+                let plan = replies.value().and_then(|yaml| Plan::read(&yaml, types.len()));
+                Err(subject.verdict(types, plan.ok_or_else(unprovable)?))
+            }
+        }
+    }
+}
+
+impl Subject<'_> {
+    /// Asks for the generic plan, unless a string would be read differently as a parameter. A domain
+    /// checks a bound value even where the literal would have been cut to fit, or never stored.
+    fn explain(
+        &self,
+        types: Vec<u32>,
+        domains: &[u32],
+        round: &mut Round<'_>,
+    ) -> Result<Inquiry, Verdict> {
+        let mut inexact = self.request.strings_taken_for_intervals(&types);
+        inexact
+            .extend(self.request.lifted_strings().filter(|&index| domains.contains(&types[index])));
+        if !inexact.is_empty() {
+            return Err(self.pinning(Reason::InexactType, inexact, Vec::new()));
+        }
+        let values = match types.len() {
+            0 => String::new(),
+            count => format!("({})", vec!["NULL"; count].join(", ")),
+        };
+        round.command("SET LOCAL plan_cache_mode = force_generic_plan");
+        round.ask(&format!("{EXPLAIN} EXECUTE {COPY}{values}"));
+        Ok(Inquiry::Plan(types))
+    }
+
+    fn verdict(&self, types: Vec<u32>, plan: Plan) -> Verdict {
+        let server_bytes = estimate::of_statement(
+            self.footprint,
+            self.findings.columns,
+            &plan,
+            self.request.sql.len(),
+        );
+        if plan.prunes_partitions && !self.footprint.params.is_empty() {
+            Verdict::Simple(Reason::Partitions)
+        } else if !plan.risky_params.is_empty() {
+            self.pinning(
+                Reason::RiskyPlan,
+                [&plan.risky_params[..], &self.footprint.limits].concat(),
+                types,
+            )
+        } else if server_bytes > self.config.max_server_bytes / 4 {
+            Verdict::Simple(Reason::ServerMemory)
+        } else {
+            Verdict::Prepare(Arc::new(Approval::new(types, plan, server_bytes)))
+        }
+    }
+
+    /// A statement is pinned only once.
+    fn pinning(&self, reason: Reason, suspects: Vec<usize>, types: Vec<u32>) -> Verdict {
+        match self.request.pinned_from {
+            Some(_) => Verdict::Simple(reason),
+            None => Verdict::pinning(reason, suspects, types),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Asks the catalog what a statement reaches, through views, policies, defaults and inlined
+//! functions, and turns that into facts for its guard.
+//!
+//! It is a list of small questions, each of whose answers may add more. One large query would take
+//! a new backend several milliseconds to plan, even for the plain table that most statements name.
+
+mod functions;
+mod names;
+mod relations;
+mod types;
+
+use ahash::AHashSet;
+
+use super::sql::{Answer, has_value};
+use crate::Reason;
+use crate::footprint::Dependencies;
+
+/// How a reached relation is divided.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Partitioning {
+    #[default]
+    None,
+    /// So few partitions that making a generic plan does no harm.
+    Few,
+    /// Too many for that, or the children of plain inheritance, which a generic plan never prunes.
+    Many,
+}
+
+/// A label of an enum that the statement might read an inline string as.
+struct Label {
+    text: String,
+    type_name: String,
+}
+
+/// What a survey has found.
+#[derive(Default)]
+pub(crate) struct Findings {
+    facts: Vec<String>,
+    labels: Vec<Label>,
+    pub partitioning: Partitioning,
+    /// A string argument could be read differently as a parameter: the call is a cast, or the
+    /// function takes any type.
+    pub has_loose_functions: bool,
+    /// The columns of all the relations reached, which a cached statement's size grows with.
+    pub columns: usize,
+}
+
+impl Findings {
+    /// The facts that a statement with these inline strings depends on.
+    pub fn facts(&self, inline_strings: &[String]) -> Vec<String> {
+        // Arrays may quote or escape the characters of a label.
+        let plain = |text: &str| text.replace(['"', '\\'], "");
+        let is_used = |label: &&Label| {
+            inline_strings.iter().any(|string| match string.trim_start().starts_with(['{', '[']) {
+                true if plain(string).contains(&plain(&label.text)) => true,
+                _ => *string == label.text,
+            })
+        };
+        // The guard holds the label's OID, as the statement does, and reads its text on each run.
+        let keeps_its_text = |label: &Label| {
+            let value = format!("{}::{}", super::literal(&label.text), label.type_name);
+            has_value(&format!("{value}::pg_catalog.text"), &label.text, "text")
+        };
+        let label_facts = self.labels.iter().filter(is_used).map(keeps_its_text);
+        self.facts.iter().cloned().chain(label_facts).collect()
+    }
+
+    /// Whether the facts depend on which strings are inline.
+    pub fn has_labels(&self) -> bool {
+        !self.labels.is_empty()
+    }
+}
+
+/// Reads the answer to one question, and may ask more.
+type Reader = fn(&mut Survey, &Answer) -> Result<(), Reason>;
+
+struct Question {
+    sql: String,
+    reader: Reader,
+}
+
+pub(crate) struct Survey {
+    dependencies: Dependencies,
+    session: names::Session,
+    /// The questions whose answers are awaited or yet to be asked for.
+    open: Vec<Question>,
+    answered: usize,
+    findings: Findings,
+    relations: relations::Reached,
+    functions: functions::Reached,
+    types: AHashSet<u32>,
+}
+
+/// A statement that reaches this much is not one that preparing would speed up noticeably.
+const MOST_QUESTIONS: usize = 64;
+
+impl Survey {
+    /// The first query, which looks up the statement's names under the client's `search_path`.
+    pub fn first_question(dependencies: &Dependencies) -> String {
+        names::question(dependencies)
+    }
+
+    /// Starts from the answer to that query.
+    pub fn start(dependencies: &Dependencies, answer: &Answer) -> Result<Survey, Reason> {
+        let mut survey = Survey {
+            dependencies: dependencies.clone(),
+            session: names::Session::default(),
+            open: Vec::new(),
+            answered: 0,
+            findings: Findings::default(),
+            relations: relations::Reached::default(),
+            functions: functions::Reached::default(),
+            types: AHashSet::new(),
+        };
+        survey.read_names(answer)?;
+        Ok(survey)
+    }
+
+    /// The client's `search_path`. The later questions must be asked under `pg_catalog` alone.
+    pub fn search_path(&self) -> &str {
+        &self.session.search_path
+    }
+
+    /// What to ask next. The survey is complete when there is nothing.
+    pub fn questions(&self) -> Vec<&str> {
+        self.open.iter().map(|question| question.sql.as_str()).collect()
+    }
+
+    /// Takes the answers to [`questions`](Self::questions), in their order.
+    pub fn learn(&mut self, answers: Vec<Answer>) -> Result<(), Reason> {
+        for (question, answer) in std::mem::take(&mut self.open).into_iter().zip(answers) {
+            (question.reader)(self, &answer)?;
+            self.answered += 1;
+        }
+        if self.answered > MOST_QUESTIONS { Err(Reason::Unprovable) } else { Ok(()) }
+    }
+
+    /// The findings of a complete survey.
+    pub fn finish(mut self) -> Findings {
+        self.add_census_of_functions();
+        let mut seen = AHashSet::new();
+        self.findings.facts.retain(|fact| seen.insert(fact.clone()));
+        self.findings
+    }
+
+    fn ask(&mut self, reader: Reader, sql: String) {
+        self.open.push(Question { sql, reader });
+    }
+
+    fn assert(&mut self, fact: String) {
+        self.findings.facts.push(fact);
+    }
+}
+
+/// The columns of a row. Any other number of them means that this is not the server we know.
+fn columns<const N: usize>(row: &[String]) -> Result<[&str; N], Reason> {
+    let row: &[String; N] = row.try_into().map_err(|_| Reason::Unprovable)?;
+    Ok(row.each_ref().map(String::as_str))
+}
+
+fn number<T: std::str::FromStr>(text: &str) -> Result<T, Reason> {
+    text.parse().map_err(|_| Reason::Unprovable)
+}
+
+/// The OIDs in an answer with one column.
+fn oids(answer: &Answer) -> Result<Vec<u32>, Reason> {
+    answer.iter().map(|row| number(columns::<1>(row)?[0])).collect()
+}

@@ -1,0 +1,183 @@
+//! The part of a survey that follows relations: views, policies, defaults and partitions.
+
+use ahash::AHashSet;
+
+use super::{Partitioning, Survey, columns, number, oids};
+use crate::Reason;
+use crate::relay::proof::sql::{Answer, has_value, oid_array};
+
+/// Making a generic plan locks every partition, so it is not even tried with more than these.
+const FEW_PARTITIONS: usize = 16;
+const PG_PROC: &str = "1255";
+
+#[derive(Default)]
+pub(super) struct Reached {
+    all: AHashSet<u32>,
+    /// Those that the statement only inserts into. No plan covers their partitions.
+    only_inserted: AHashSet<u32>,
+    partitions: usize,
+}
+
+impl Survey {
+    pub(super) fn reach_named_relations(&mut self, scanned: Vec<u32>, inserted: Vec<u32>) {
+        self.relations.only_inserted.extend(inserted.iter().filter(|oid| !scanned.contains(oid)));
+        self.reach_relations([scanned, inserted].concat());
+    }
+
+    fn reach_relations(&mut self, mut relations: Vec<u32>) {
+        relations.retain(|&oid| self.relations.all.insert(oid));
+        if relations.is_empty() {
+            return;
+        }
+        // The planner folds this away, but it makes the guard's stamp follow the relation.
+        for oid in &relations {
+            self.assert(format!("'{oid}'::pg_catalog.regclass IS NOT NULL"));
+        }
+        let list = oid_array(&relations);
+        self.ask(
+            Survey::read_relations,
+            format!(
+                "SELECT oid, relkind, relpersistence, relrowsecurity, row_security_active(oid), \
+                 relhasrules, relhassubclass, relnatts FROM pg_class WHERE oid = ANY ({list})"
+            ),
+        );
+        self.ask(
+            Survey::read_column_types,
+            format!(
+                "SELECT attrelid, atttypid, atthasdef FROM pg_attribute \
+                 WHERE attrelid = ANY ({list}) AND attnum > 0"
+            ),
+        );
+    }
+
+    fn read_relations(&mut self, answer: &Answer) -> Result<(), Reason> {
+        let mut views = Vec::new();
+        let mut secured = Vec::new();
+        let mut parents = Vec::new();
+        for row in answer {
+            let [oid, kind, persistence, has_security, is_secured, has_rules, has_children, width] =
+                columns(row)?;
+            let oid: u32 = number(oid)?;
+            self.findings.columns += number::<usize>(width)?;
+            match kind {
+                // Temporary tables come and go, and are seldom analysed.
+                _ if persistence == "t" => return Err(Reason::TemporaryTable),
+                // What a generic plan sends to the other server cannot be judged from here.
+                "f" => return Err(Reason::ForeignTable),
+                "v" => views.push(oid),
+                "r" | "p" if has_rules == "t" && self.dependencies.modifies => {
+                    return Err(Reason::Rule);
+                }
+                _ => {}
+            }
+            if has_security == "t" {
+                secured.push(oid);
+                let is_active = format!("pg_catalog.row_security_active({oid}::pg_catalog.oid)");
+                self.assert(has_value(&is_active, is_secured, "bool"));
+            }
+            if has_children == "t" && !self.relations.only_inserted.contains(&oid) {
+                let is_declared = kind == "p";
+                let partitioning = if is_declared { Partitioning::Few } else { Partitioning::Many };
+                self.findings.partitioning = self.findings.partitioning.max(partitioning);
+                parents.extend(is_declared.then_some(oid));
+            }
+        }
+        self.follow_references("pg_rewrite", "ev_class", &views);
+        self.follow_policies(&secured);
+        if !parents.is_empty() {
+            let (list, limit) = (oid_array(&parents), FEW_PARTITIONS + 1);
+            let sql = format!("SELECT inhrelid FROM pg_inherits WHERE inhparent = ANY ({list})");
+            self.ask(Survey::read_partitions, format!("{sql} LIMIT {limit}"));
+        }
+        Ok(())
+    }
+
+    fn read_column_types(&mut self, answer: &Answer) -> Result<(), Reason> {
+        let mut types = Vec::new();
+        let mut with_defaults = Vec::new();
+        for row in answer {
+            let [relation, type_oid, has_default] = columns(row)?;
+            types.push(number(type_oid)?);
+            if has_default == "t" && self.dependencies.modifies {
+                with_defaults.push(number(relation)?);
+            }
+        }
+        with_defaults.dedup();
+        self.follow_references("pg_attrdef", "adrelid", &with_defaults);
+        self.reach_types(types)
+    }
+
+    fn read_partitions(&mut self, answer: &Answer) -> Result<(), Reason> {
+        self.relations.partitions += answer.len();
+        if self.relations.partitions > FEW_PARTITIONS {
+            self.findings.partitioning = Partitioning::Many;
+        } else {
+            self.reach_relations(oids(answer)?);
+        }
+        Ok(())
+    }
+
+    /// Which policies apply is decided during analysis, and a change of membership does not make
+    /// the server decide again.
+    fn follow_policies(&mut self, secured: &[u32]) {
+        if secured.is_empty() {
+            return;
+        }
+        self.assert_role();
+        self.follow_references("pg_policy", "polrelid", secured);
+        self.ask(
+            Survey::read_policy_roles,
+            format!(
+                "SELECT role, pg_has_role(role, 'USAGE') FROM pg_policy, unnest(polroles) role \
+                 WHERE polrelid = ANY ({}) AND role <> 0",
+                oid_array(secured)
+            ),
+        );
+    }
+
+    fn read_policy_roles(&mut self, answer: &Answer) -> Result<(), Reason> {
+        for row in answer {
+            let [role, is_member] = columns(row)?;
+            let role: u32 = number(role)?;
+            let membership = format!("pg_catalog.pg_has_role({role}::pg_catalog.oid, 'USAGE')");
+            self.assert(has_value(&membership, is_member, "bool"));
+        }
+        Ok(())
+    }
+
+    /// Asks for the relations and functions that the rows of `catalog` refer to, where `column` is
+    /// one of `owners`.
+    pub(super) fn follow_references(&mut self, catalog: &str, column: &str, owners: &[u32]) {
+        if owners.is_empty() {
+            return;
+        }
+        self.ask(
+            Survey::read_references,
+            format!(
+                "SELECT refclassid, refobjid FROM pg_depend WHERE classid = '{catalog}'::regclass \
+                 AND objid = ANY (ARRAY(SELECT oid FROM {catalog} WHERE {column} = ANY ({}))) \
+                 AND refclassid IN ('pg_class'::regclass, 'pg_proc'::regclass) AND deptype = 'n'",
+                oid_array(owners)
+            ),
+        );
+    }
+
+    fn read_references(&mut self, answer: &Answer) -> Result<(), Reason> {
+        let mut relations = Vec::new();
+        let mut functions = Vec::new();
+        for row in answer {
+            let [catalog, oid] = columns(row)?;
+            let list = if catalog == PG_PROC { &mut functions } else { &mut relations };
+            list.push(number(oid)?);
+        }
+        // A view or policy can scan the very table that the statement inserts into.
+        let scanned_after_all =
+            relations.iter().filter(|oid| self.relations.only_inserted.remove(oid));
+        for oid in scanned_after_all {
+            self.relations.all.remove(oid);
+        }
+        self.reach_relations(relations);
+        self.reach_hidden_functions(functions);
+        Ok(())
+    }
+}
