@@ -85,7 +85,8 @@ mod tests {
     use super::*;
 
     fn soup() -> impl Strategy<Value = String> {
-        let fragments = "'|'|''|\"|\"\"|\\|\\'|e|E|b|x|n|u|&|U&|u&'a'|U&\"a\"| UESCAPE |'!'|$|$$|$a$|$1|a|é|_|0|1|23|4567890|\0|0x|0b|.|..\
+        let fragments = "'|'|''|\"|\"\"|\\|\\'|e|E|b|x|n|u|&|U&|u&'a'|U&\"a\"| UESCAPE |'!'|$|$$|$a$\
+            |$1|a|é|_|0|1|23|4567890|\0|0x|0b|.|..\
             |1e|5e-|-|--|/|*|/*|*/|/*+|+|<|=|>|:|@|!|(|,|;| | |\n|\r|\t|\x0b|'a'|\"b\"|select ";
         let fragments = Vec::from_iter(fragments.split('|'));
         prop::collection::vec(prop::sample::select(fragments), 0..24)
@@ -97,7 +98,12 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            cases: 3000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
 
         #[test]
         fn simd_and_scalar_agree_at_every_offset(text in soup(), dialect in dialect()) {

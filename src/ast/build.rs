@@ -228,10 +228,14 @@ impl<'a> Builder<'a> {
     }
 
     /// What libpg_query's deparser makes of a statement, unchecked.
-    pub fn deparse_in_c(self, statement: Raw<'a>) -> Result<String, Error> {
+    ///
+    /// # Safety
+    ///
+    /// `statement` must have a shape that the grammar produces, and plain stand-ins in place of its
+    /// queries, expressions and types. The deparser casts some of those without checking them.
+    pub unsafe fn deparse_in_c(self, statement: Raw<'a>) -> Result<String, Error> {
         let wrapper = self.node(sys::T_RawStmt, &[("stmt", Value::Child(Some(statement)))])?;
-        // SAFETY: trees come from the parser, edits only swap one expression, query or name for
-        // another, and the one caller has put stand-ins in place of the expressions and types.
+        // SAFETY: the wrapper is live and has this depth, and the caller vouches for what it holds.
         unsafe { ffi::deparse(wrapper.as_ptr(), wrapper.depth()) }
     }
 }

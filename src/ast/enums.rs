@@ -4,7 +4,10 @@ use super::raw::FromField;
 use crate::ffi::sys;
 
 macro_rules! enums {
-    ($($name:ident = $c_name:ident { $first:ident = $c_first:ident, $($variant:ident = $c_variant:ident,)* })*) => {$(
+    ($($name:ident = $c_name:ident {
+        $first:ident = $c_first:ident,
+        $($variant:ident = $c_variant:ident,)*
+    })*) => {$(
         #[doc = concat!("PostgreSQL's `", stringify!($c_name), "`.")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -15,8 +18,10 @@ macro_rules! enums {
         }
 
         impl $name {
-            pub(super) const C_NAMES: &[(u32, &str)] =
-                &[(sys::$c_first, stringify!($c_first)), $((sys::$c_variant, stringify!($c_variant)),)*];
+            pub(super) const C_NAMES: &[(u32, &str)] = &[
+                (sys::$c_first, stringify!($c_first)),
+                $((sys::$c_variant, stringify!($c_variant)),)*
+            ];
         }
 
         impl FromField<'_, sys::$c_name> for $name {

@@ -52,12 +52,22 @@ macro_rules! schema {
                 $(sys::$tag => &NodeSchema {
                     name: stringify!($node),
                     size: size_of::<sys::$node>(),
-                    fields: &[$(Field { name: $name, offset: offset_of!(sys::$node, $($path).+), kind: $kind },)*],
+                    fields: &[$(Field {
+                        name: $name,
+                        offset: offset_of!(sys::$node, $($path).+),
+                        kind: $kind,
+                    },)*],
                     hashed: &$hashed,
                     children: &[$(offset_of!(sys::$node, $($child).+)),*],
                 },)*
                 // A list has items, not fields, and the grammar makes no other node.
-                _ => &NodeSchema { name: "List", size: size_of::<sys::List>(), fields: &[], hashed: &[], children: &[] },
+                _ => &NodeSchema {
+                    name: "List",
+                    size: size_of::<sys::List>(),
+                    fields: &[],
+                    hashed: &[],
+                    children: &[],
+                },
             }
         }
     };

@@ -8,7 +8,9 @@ use super::{AConst, List};
 use crate::ffi::sys;
 
 macro_rules! views {
-    ($($name:ident = $c_name:ident, $tag:ident { $($method:ident: $returns:ty = $($path:ident).+,)* })*) => {
+    ($($name:ident = $c_name:ident, $tag:ident {
+        $($method:ident: $returns:ty = $($path:ident).+,)*
+    })*) => {
         /// Any node of a parse tree. Its `Debug` form is an outline of the subtree.
         #[derive(Clone, Copy)]
         #[non_exhaustive]
@@ -37,7 +39,9 @@ macro_rules! views {
                 match raw.tag() {
                     $(sys::$tag => Node::$name($name(raw)),)*
                     sys::T_A_Const => Node::AConst(AConst(raw)),
-                    sys::T_String | sys::T_Integer | sys::T_Float | sys::T_Boolean => value_node(raw),
+                    sys::T_String | sys::T_Integer | sys::T_Float | sys::T_Boolean => {
+                        value_node(raw)
+                    }
                     _ => Node::List(List::new(Some(raw))),
                 }
             }

@@ -199,8 +199,12 @@ impl Writer {
             Node::AArrayExpr(array) => self.expressions("ARRAY[", array.elements(), "]"),
             Node::AIndirection(access) => {
                 // Without parentheses, a field name would extend the column reference.
-                let is_direct = matches!(access.indirection().get(0), Some(Node::AIndices(_)))
-                    && matches!(access.arg(), Some(Node::ColumnRef(column)) if column.fields().last_name().is_some());
+                let is_direct = match (access.arg(), access.indirection().get(0)) {
+                    (Some(Node::ColumnRef(column)), Some(Node::AIndices(_))) => {
+                        column.fields().last_name().is_some()
+                    }
+                    _ => false,
+                };
                 self.push_if(!is_direct, "(").expression(access.arg()).push_if(!is_direct, ")");
                 self.indirection(access.indirection())
             }

@@ -102,7 +102,10 @@ impl Writer {
 
     fn limit(&mut self, select: SelectStmt<'_>) {
         let (count, offset) = (select.limit_count(), select.limit_offset());
-        let skips_locked = |lock| matches!(lock, Node::LockingClause(lock) if lock.wait_policy() == LockWaitPolicy::LockWaitSkip);
+        let skips_locked = |lock| match lock {
+            Node::LockingClause(lock) => lock.wait_policy() == LockWaitPolicy::LockWaitSkip,
+            _ => false,
+        };
         match select.limit_option() {
             // Parentheses can get this past the grammar, but it has no spelling without them.
             LimitOption::WithTies if select.locking_clause().iter().any(skips_locked) => {

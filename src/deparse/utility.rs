@@ -63,7 +63,10 @@ fn attempt(statement: Node<'_>, effort: Effort) -> Result<String, Error> {
     let mut hider = Hider { builder, effort, hidden: Vec::new() };
     let Some(raw) = statement.raw() else { return Ok(String::new()) };
     let copy = builder.map(raw, &mut hider)?;
-    let sql = builder.deparse_in_c(hider.hide_text(copy)?)?;
+    let copy = hider.hide_text(copy)?;
+    // SAFETY: trees come from the parser, and edits only swap one expression, query or name for
+    // another. `Hider` has put stand-ins in place of the queries, expressions and types.
+    let sql = unsafe { builder.deparse_in_c(copy) }?;
     reveal(&sql, &hider.hidden)
 }
 
@@ -92,7 +95,8 @@ impl<'a> Hider<'a> {
 
     fn hide_text(&mut self, mut raw: Raw<'a>) -> Result<Raw<'a>, Error> {
         // The grammar's own names for the forms of SET TRANSACTION.
-        if matches!(raw.node(), Node::VariableSetStmt(set) if set.kind() == VariableSetKind::SetMulti)
+        if let Node::VariableSetStmt(set) = raw.node()
+            && set.kind() == VariableSetKind::SetMulti
         {
             return Ok(raw);
         }

@@ -12,13 +12,14 @@ pub(super) struct Writer {
 
 /// Whether the word reads back as itself, if it is not a keyword.
 pub(super) fn is_plain(word: &str) -> bool {
-    matches!(word.as_bytes(), [b'a'..=b'z' | b'_', rest @ ..] if rest.iter().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'_')))
+    let [b'a'..=b'z' | b'_', rest @ ..] = word.as_bytes() else { return false };
+    rest.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
 }
 
 pub(super) fn is_keyword_anywhere(word: &str) -> bool {
     // These are unreserved, and yet are taken as keywords in some places where a name can stand.
-    const AMBIGUOUS: &str = "cube current escape format groups nested nulls operator partition range recursive rollup \
-        rows set unbounded without";
+    const AMBIGUOUS: &str = "cube current escape format groups nested nulls operator partition \
+        range recursive rollup rows set unbounded without";
     keyword(word).is_some_and(|kind| {
         kind == Keyword::Restricted || AMBIGUOUS.split(' ').any(|other| other == word)
     })
