@@ -43,8 +43,8 @@ impl Text {
 
     #[inline]
     pub fn get<'a>(self, sql: &'a str, buffer: &'a str) -> &'a str {
-        &(if self.home == Home::Buffer { buffer } else { sql })
-            [self.start as usize..self.end as usize]
+        let home = if self.home == Home::Buffer { buffer } else { sql };
+        &home[self.start as usize..self.end as usize]
     }
 }
 
@@ -62,7 +62,7 @@ impl Decoded {
     }
 }
 
-/// Decodes the well-formed literal at `span`, appending to `buffer` if it must. `None` means that
+/// Decodes the well-formed literal at `span`, appending to `out` if it must. `None` means that
 /// the spelling is invalid, or that some server of this dialect would read it differently, so it
 /// has to stay in the text.
 pub(crate) fn decode(
@@ -73,7 +73,10 @@ pub(crate) fn decode(
     dialect: Dialect,
     out: &mut String,
 ) -> Option<Decoded> {
-    let token = Some(&sql[span.clone()]).filter(|token| !token.contains('\0'))?;
+    let token = &sql[span.clone()];
+    if token.contains('\0') {
+        return None;
+    }
     if token.starts_with('$') {
         let tag = dollar_tag(token.as_bytes(), 0)?.len();
         return Some(Decoded::as_written(oid::UNSPECIFIED, span.start + tag..span.end - tag));
@@ -81,10 +84,14 @@ pub(crate) fn decode(
     let start = out.len() as u32;
     let oid = match class {
         Class::Number => number(token, negate, dialect, out)?,
-        Class::String => string(token, dialect, out).map(|()| oid::UNSPECIFIED)?,
+        Class::String => {
+            string(token, dialect, out)?;
+            oid::UNSPECIFIED
+        }
         Class::Bits => {
             out.push(char::from(token.as_bytes()[0].to_ascii_lowercase()));
-            unquote(&token[1..], None, out).map(|()| oid::BIT)?
+            unquote(&token[1..], None, out)?;
+            oid::BIT
         }
         Class::Bool => {
             out.push_str(if token.len() == "true".len() { "true" } else { "false" });
@@ -100,18 +107,30 @@ fn number(token: &str, negate: bool, dialect: Dialect, out: &mut String) -> Opti
     if (radix.is_some() || token.contains('_')) && !dialect.has_modern_numbers() {
         return None;
     }
-    let (digits, radix) = radix.map_or((token, 10), |radix| (&token[2..], radix));
-    let magnitude = digits.chars().filter(|&c| c != '_').try_fold(0_u64, |total, digit| {
-        total.checked_mul(radix.into())?.checked_add(digit.to_digit(radix)?.into())
-    });
-    let signed = magnitude.map(|magnitude| i128::from(magnitude) * if negate { -1 } else { 1 });
-    if let Some(integer) = signed.and_then(|signed| i64::try_from(signed).ok()) {
+    let integer = match radix {
+        Some(radix) => integer_value(&token["0x".len()..], radix, negate),
+        None => integer_value(token, 10, negate),
+    };
+    if let Some(integer) = integer {
         write!(out, "{integer}").ok()?;
         return Some(if i32::try_from(integer).is_ok() { oid::INT4 } else { oid::INT8 });
     }
-    out.extend(negate.then_some('-'));
+    if negate {
+        out.push('-');
+    }
     out.extend(token.split('_'));
     Some(oid::NUMERIC)
+}
+
+/// `None` if the digits are not those of an integer, or if it does not fit.
+fn integer_value(digits: &str, radix: u32, negate: bool) -> Option<i64> {
+    let mut magnitude = 0_u64;
+    for digit in digits.chars().filter(|&c| c != '_') {
+        let digit = digit.to_digit(radix)?;
+        magnitude = magnitude.checked_mul(radix.into())?.checked_add(digit.into())?;
+    }
+    let magnitude = i128::from(magnitude);
+    i64::try_from(if negate { -magnitude } else { magnitude }).ok()
 }
 
 fn string(token: &str, dialect: Dialect, out: &mut String) -> Option<()> {
@@ -157,7 +176,10 @@ fn unquote(token: &str, escape: Option<Escape>, out: &mut String) -> Option<()> 
         } else {
             let (gap, after) = rest.split_at(continuation(rest.as_bytes(), 0)?);
             // A vertical tab is not white space on every server.
-            rest = (!gap.contains('\x0b')).then_some(after)?;
+            if gap.contains('\x0b') {
+                return None;
+            }
+            rest = after;
         }
     }
 }
@@ -165,60 +187,50 @@ fn unquote(token: &str, escape: Option<Escape>, out: &mut String) -> Option<()> 
 fn backslash_escape(text: &str) -> Option<(char, &str)> {
     let first = text.chars().next()?;
     let rest = &text[first.len_utf8()..];
-    // Bytes over 127 are in the server's encoding, while bound values are in the client's.
-    let byte = |digits: &'_ str, radix: u32, most: usize| {
-        let length = digits.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
-        let value = u8::from_str_radix(&digits[..length], radix)
-            .ok()
-            .filter(|value| (1..128).contains(value))?;
-        Some((char::from(value), &text[text.len() - digits.len() + length..]))
-    };
     match first {
         'b' => Some(('\x08', rest)),
         'f' => Some(('\x0c', rest)),
         'n' => Some(('\n', rest)),
         'r' => Some(('\r', rest)),
         't' => Some(('\t', rest)),
-        // The letter on version 15, a vertical tab on 18.
+        // This is the letter on version 15, and a vertical tab on 18.
         'v' => None,
-        '0'..='7' => byte(text, 8, 3),
-        'x' if byte_at(rest.as_bytes(), 0).is_ascii_hexdigit() => byte(rest, 16, 2),
-        'u' | 'U' => code_point(text, '\\', |text| match text.split_at_checked(1)? {
-            ("u", digits) => hex(digits, 4),
-            ("U", digits) => hex(digits, 8),
-            _ => None,
-        }),
+        '0'..='7' => byte_escape(text, 8, 3),
+        'x' if byte_at(rest.as_bytes(), 0).is_ascii_hexdigit() => byte_escape(rest, 16, 2),
+        'u' | 'U' => code_point(text, '\\', backslash_unit),
         _ => Some((first, rest)),
     }
+}
+
+/// Reads a byte that is written as up to `most` digits.
+fn byte_escape(text: &str, radix: u32, most: usize) -> Option<(char, &str)> {
+    let length = text.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+    let (digits, rest) = text.split_at(length);
+    let value = u8::from_str_radix(digits, radix).ok()?;
+    // Bytes over 127 are in the server's encoding, while bound values are in the client's.
+    (1..128).contains(&value).then_some((char::from(value), rest))
+}
+
+/// The escape character of a `U&` string, given its UESCAPE clause, which may be empty.
+fn escape_character(clause: &str) -> Option<char> {
+    let Some(quoted) = clause.trim_ascii_start().get("uescape".len()..) else { return Some('\\') };
+    let &[b'\'', escape, b'\''] = quoted.trim_ascii_start().as_bytes() else { return None };
+    let is_reserved = escape.is_ascii_hexdigit() || matches!(escape, b'+' | b'\'' | b'"');
+    (escape.is_ascii_graphic() && !is_reserved).then_some(escape.into())
 }
 
 /// `token` runs from the first quote to the end of any UESCAPE clause.
 fn unicode_string(token: &str, out: &mut String) -> Option<()> {
     let (quoted, clause) = token.split_at(string_end(token.as_bytes(), 1, Quoting::Plain).ok()?);
-    let escape = match clause
-        .trim_ascii_start()
-        .get("uescape".len()..)
-        .map(|rest| rest.trim_ascii_start().as_bytes())
-    {
-        None => '\\',
-        Some(&[b'\'', escape, b'\''])
-            if escape.is_ascii_graphic() && !escape.is_ascii_hexdigit() =>
-        {
-            escape.into()
-        }
-        Some(_) => return None,
-    };
-    if matches!(escape, '+' | '\'' | '"') {
-        return None;
-    }
+    let escape = escape_character(clause)?;
     let mut body = String::new();
     unquote(quoted, None, &mut body)?;
     let mut rest = body.as_str();
     while let Some((plain, after)) = rest.split_once(escape) {
-        let unit: Unit =
-            |text| text.strip_prefix('+').map_or_else(|| hex(text, 4), |digits| hex(digits, 6));
-        let doubled = after.strip_prefix(escape).map(|after| (escape, after));
-        let (character, after) = doubled.or_else(|| code_point(after, escape, unit))?;
+        let (character, after) = match after.strip_prefix(escape) {
+            Some(after_doubled) => (escape, after_doubled),
+            None => code_point(after, escape, unicode_string_unit)?,
+        };
         out.push_str(plain);
         out.push(character);
         rest = after;
@@ -230,18 +242,47 @@ fn unicode_string(token: &str, out: &mut String) -> Option<()> {
 /// Reads the digits of one Unicode escape.
 type Unit = fn(&str) -> Option<(u32, &str)>;
 
+/// `uXXXX` or `UXXXXXXXX`, in an `E` string.
+fn backslash_unit(text: &str) -> Option<(u32, &str)> {
+    match text.split_at_checked(1)? {
+        ("u", digits) => hex(digits, 4),
+        ("U", digits) => hex(digits, 8),
+        _ => None,
+    }
+}
+
+/// `XXXX` or `+XXXXXX`, in a `U&` string.
+fn unicode_string_unit(text: &str) -> Option<(u32, &str)> {
+    match text.strip_prefix('+') {
+        Some(digits) => hex(digits, 6),
+        None => hex(text, 4),
+    }
+}
+
+const HIGH_SURROGATES: Range<u32> = 0xD800..0xDC00;
+const LOW_SURROGATES: Range<u32> = 0xDC00..0xE000;
+
 /// Reads one Unicode escape, or two if they are a surrogate pair.
 fn code_point(text: &str, escape: char, unit: Unit) -> Option<(char, &str)> {
     let (mut code, mut rest) = unit(text)?;
-    if (0xD800..0xDC00).contains(&code) {
-        let (low, after) =
-            unit(rest.strip_prefix(escape)?).filter(|(low, _)| (0xDC00..0xE000).contains(low))?;
-        (code, rest) = (0x10000 + ((code & 0x3FF) << 10 | low & 0x3FF), after);
+    if HIGH_SURROGATES.contains(&code) {
+        let (low, after) = unit(rest.strip_prefix(escape)?)?;
+        if !LOW_SURROGATES.contains(&low) {
+            return None;
+        }
+        code = 0x10000 + ((code - HIGH_SURROGATES.start) << 10) + (low - LOW_SURROGATES.start);
+        rest = after;
     }
-    Some((char::from_u32(code).filter(|&character| character != '\0')?, rest))
+    let character = char::from_u32(code)?;
+    (character != '\0').then_some((character, rest))
 }
 
+/// Reads exactly `length` hexadecimal digits.
 fn hex(text: &str, length: usize) -> Option<(u32, &str)> {
     let (digits, rest) = text.split_at_checked(length)?;
-    Some((digits.chars().try_fold(0, |total, digit| Some(total << 4 | digit.to_digit(16)?))?, rest))
+    let mut value = 0;
+    for digit in digits.chars() {
+        value = (value << 4) | digit.to_digit(16)?;
+    }
+    Some((value, rest))
 }

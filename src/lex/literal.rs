@@ -25,11 +25,10 @@ pub(crate) fn literal_at(text: &[u8], at: usize, dialect: Dialect) -> Option<(Cl
         b'b' | b'B' | b'x' | b'X' if next == b'\'' => {
             (Class::Bits, string_end(text, at + 2, Quoting::Bits))
         }
-        b'u' | b'U' if next == b'&' && byte_at(text, at + 2) == b'\'' => (
-            Class::String,
-            string_end(text, at + 3, Quoting::Plain)
-                .and_then(|end| uescape_end(text, end, dialect)),
-        ),
+        b'u' | b'U' if next == b'&' && byte_at(text, at + 2) == b'\'' => {
+            let quoted_end = string_end(text, at + 3, Quoting::Plain);
+            (Class::String, quoted_end.and_then(|end| uescape_end(text, end, dialect)))
+        }
         b'$' => (Class::String, dollar_end(text, at, dollar_tag(text, at)?)),
         _ => return None,
     })
@@ -44,33 +43,55 @@ fn number_end(text: &[u8], start: usize) -> End {
     }
 }
 
+/// The end of a number that is more than a run of decimal digits.
 fn rare_number_end(text: &[u8], start: usize) -> End {
-    let digits = |mut at: usize, radix: u32| loop {
-        let digit = at + usize::from(byte_at(text, at) == b'_');
+    let whole_end = decimal_end(text, start).unwrap_or(start);
+    let end = match radix_of(&text[start..]) {
+        Some(radix) => {
+            let digits = start + "0x".len();
+            let end = digits_end(text, digits, radix);
+            if end > digits { end } else { whole_end }
+        }
+        // In `1..2` the dots are a token of their own.
+        None if text[whole_end..].starts_with(b"..") => whole_end,
+        None => exponent_end(text, fraction_end(text, whole_end)),
+    };
+    let junk_end = skip_while(text, end, |byte| is_word_byte(byte) && byte != b'$');
+    if junk_end > end { Err(junk_end) } else { Ok(end) }
+}
+
+/// Passes digits, each of which may have one underscore before it.
+fn digits_end(text: &[u8], mut at: usize, radix: u32) -> usize {
+    loop {
+        let digit = if byte_at(text, at) == b'_' { at + 1 } else { at };
         if !char::from(byte_at(text, digit)).is_digit(radix) {
             return at;
         }
         at = digit + 1;
-    };
-    let decimal = |at: usize| byte_at(text, at).is_ascii_digit().then(|| digits(at, 10));
-    let mut end = decimal(start).unwrap_or(start);
-    if let Some(radix) = radix_of(&text[start..]) {
-        end = Some(digits(start + 2, radix)).filter(|&last| last > start + 2).unwrap_or(end);
-    } else if !text[end..].starts_with(b"..") {
-        if byte_at(text, end) == b'.' {
-            end = decimal(end + 1).unwrap_or(end + 1);
-        }
-        if byte_at(text, end) | 0x20 == b'e' {
-            end = decimal(end + 1 + usize::from(matches!(byte_at(text, end + 1), b'+' | b'-')))
-                .unwrap_or(end);
-        }
-    }
-    match skip_while(text, end, |byte| is_word_byte(byte) && byte != b'$') {
-        junk_end if junk_end > end => Err(junk_end),
-        _ => Ok(end),
     }
 }
 
+/// The end of the decimal digits that start at `at`, if any do.
+fn decimal_end(text: &[u8], at: usize) -> Option<usize> {
+    byte_at(text, at).is_ascii_digit().then(|| digits_end(text, at, 10))
+}
+
+/// Passes a point and any digits after it.
+fn fraction_end(text: &[u8], at: usize) -> usize {
+    if byte_at(text, at) == b'.' { decimal_end(text, at + 1).unwrap_or(at + 1) } else { at }
+}
+
+/// Passes an exponent, if there is a whole one.
+fn exponent_end(text: &[u8], at: usize) -> usize {
+    let digits = match [byte_at(text, at), byte_at(text, at + 1)] {
+        [b'e' | b'E', b'+' | b'-'] => at + 2,
+        [b'e' | b'E', _] => at + 1,
+        _ => return at,
+    };
+    decimal_end(text, digits).unwrap_or(at)
+}
+
+/// The base that the number's prefix gives, if it has one.
 pub(super) fn radix_of(number: &[u8]) -> Option<u32> {
     match number {
         [b'0', b'x' | b'X', ..] => Some(16),
@@ -82,8 +103,11 @@ pub(super) fn radix_of(number: &[u8]) -> Option<u32> {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Quoting {
+    /// A quote is written twice.
     Plain,
+    /// A backslash also escapes the next byte.
     Escapes,
+    /// There is no way to write a quote.
     Bits,
 }
 
@@ -97,7 +121,8 @@ pub(super) fn string_end(text: &[u8], mut at: usize, quoting: Quoting) -> End {
             memchr(b'\'', rest)
         };
         at += found.ok_or(text.len())? + 1;
-        if text[at - 1] == b'\\' || quoting != Quoting::Bits && byte_at(text, at) == b'\'' {
+        let is_escape = text[at - 1] == b'\\';
+        if is_escape || (quoting != Quoting::Bits && byte_at(text, at) == b'\'') {
             at += 1;
         } else if let Some(reopened) = continuation(text, at) {
             at = reopened;
@@ -114,7 +139,10 @@ pub(super) fn continuation(text: &[u8], mut at: usize) -> Option<usize> {
     let mut saw_line_break = false;
     loop {
         match byte_at(text, at) {
-            b'\n' | b'\r' => (saw_line_break, at) = (true, at + 1),
+            b'\n' | b'\r' => {
+                saw_line_break = true;
+                at += 1;
+            }
             b'-' if byte_at(text, at + 1) == b'-' => at = line_end(text, at),
             b'\'' if saw_line_break => return Some(at + 1),
             byte if is_space(byte) => at += 1,
@@ -132,15 +160,16 @@ pub(super) fn uescape_end(text: &[u8], end: usize, dialect: Dialect) -> End {
     }
     let escape = skip_trivia(text, word_end);
     // Only a simple string may follow, which also keeps this from recursing.
-    match (byte_at(text, escape) | 0x20 != b'u')
-        .then(|| literal_at(text, escape, dialect))
-        .flatten()
-    {
+    if matches!(byte_at(text, escape), b'u' | b'U') {
+        return Ok(end);
+    }
+    match literal_at(text, escape, dialect) {
         Some((Class::String, end)) => end,
         _ => Ok(end),
     }
 }
 
+/// Passes white space and comments.
 fn skip_trivia(text: &[u8], mut at: usize) -> usize {
     loop {
         at = skip_while(text, at, is_space);
@@ -154,8 +183,8 @@ fn skip_trivia(text: &[u8], mut at: usize) -> usize {
 /// The `$tag$` that starts at `at`.
 pub(super) fn dollar_tag(text: &[u8], at: usize) -> Option<&[u8]> {
     let last = skip_while(text, at + 1, |byte| is_word_byte(byte) && byte != b'$');
-    (byte_at(text, last) == b'$' && !byte_at(text, at + 1).is_ascii_digit())
-        .then(|| &text[at..=last])
+    let is_tag = byte_at(text, last) == b'$' && !byte_at(text, at + 1).is_ascii_digit();
+    is_tag.then(|| &text[at..=last])
 }
 
 fn dollar_end(text: &[u8], at: usize, tag: &[u8]) -> End {
@@ -176,7 +205,8 @@ pub(super) fn quoted_name_end(text: &[u8], mut at: usize) -> End {
     }
 }
 
-fn line_end(text: &[u8], at: usize) -> usize {
+/// The offset of the next CR or LF, or the length of the text.
+pub(crate) fn line_end(text: &[u8], at: usize) -> usize {
     memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |length| at + length)
 }
 
@@ -190,13 +220,20 @@ pub(crate) fn comment_end(text: &[u8], at: usize) -> Option<End> {
     }
 }
 
+/// `at` is just past the opening `/*`. Block comments nest.
 fn block_comment_end(text: &[u8], mut at: usize) -> End {
     let mut depth = 1_usize;
     while depth > 0 {
         at += memchr2(b'*', b'/', &text[at..]).ok_or(text.len())?;
         match [text[at], byte_at(text, at + 1)] {
-            [b'*', b'/'] => (depth, at) = (depth - 1, at + 2),
-            [b'/', b'*'] => (depth, at) = (depth + 1, at + 2),
+            [b'*', b'/'] => {
+                depth -= 1;
+                at += 2;
+            }
+            [b'/', b'*'] => {
+                depth += 1;
+                at += 2;
+            }
             _ => at += 1,
         }
     }

@@ -11,7 +11,7 @@ mod simd;
 mod tokens;
 
 pub(crate) use decode::{Decoded, decode, oid};
-pub(crate) use literal::{comment_end, literal_at};
+pub(crate) use literal::{comment_end, line_end, literal_at};
 pub(crate) use simd::pieces;
 pub(crate) use tokens::{Lexeme, Token, Tokens, scalar_pieces};
 
@@ -26,6 +26,7 @@ pub(crate) enum Class {
     Bool,
 }
 
+// The bits of `BYTE_CLASSES`.
 const SPACE: u8 = 1;
 const WORD_START: u8 = 2;
 const WORD: u8 = 4;
@@ -75,6 +76,7 @@ pub(crate) fn byte_at(text: &[u8], at: usize) -> u8 {
     text.get(at).copied().unwrap_or(0)
 }
 
+/// The offset of the first byte from `at` on that `keep` refuses, or the length of the text.
 #[inline]
 fn skip_while(text: &[u8], mut at: usize, keep: impl Fn(u8) -> bool) -> usize {
     while at < text.len() && keep(text[at]) {

@@ -32,7 +32,9 @@ pub(crate) struct Token {
 impl Token {
     #[inline]
     pub(super) fn new(kind: Lexeme, start: usize, end: End) -> Token {
-        Token { kind, start, end: end.unwrap_or_else(|end| end), is_broken: end.is_err() }
+        let is_broken = end.is_err();
+        let (Ok(end) | Err(end)) = end;
+        Token { kind, start, end, is_broken }
     }
 
     pub fn span(&self) -> Range<usize> {
@@ -42,6 +44,11 @@ impl Token {
     /// Whether this is the given keyword or symbol.
     pub fn is(&self, text: &[u8], spelling: &str) -> bool {
         text[self.span()].eq_ignore_ascii_case(spelling.as_bytes())
+    }
+
+    /// Whether this is one of the given keywords or symbols.
+    pub fn is_any(&self, text: &[u8], spellings: &[&str]) -> bool {
+        spellings.iter().any(|spelling| self.is(text, spelling))
     }
 
     /// Literals and comments are the parts of a statement that can vary within one shape.
@@ -84,15 +91,13 @@ impl Iterator for Tokens<'_> {
     fn next(&mut self) -> Option<Token> {
         let text = self.text;
         let start = skip_while(text, self.at, is_space);
-        let (first, next) = (*text.get(start)?, byte_at(text, start + 1));
+        let first = *text.get(start)?;
+        let next = byte_at(text, start + 1);
         let (kind, end) = if let Some((class, end)) = literal_at(text, start, self.dialect) {
             (Lexeme::Literal(class), end)
-        } else if first | 0x20 == b'u' && text[start + 1..].starts_with(b"&\"") {
-            (
-                Lexeme::QuotedName,
-                quoted_name_end(text, start + 3)
-                    .and_then(|end| uescape_end(text, end, self.dialect)),
-            )
+        } else if matches!(first, b'u' | b'U') && text[start + 1..].starts_with(b"&\"") {
+            let name_end = quoted_name_end(text, start + 3);
+            (Lexeme::QuotedName, name_end.and_then(|end| uescape_end(text, end, self.dialect)))
         } else if is_word_start(first) {
             (Lexeme::Word, Ok(skip_while(text, start, is_word_byte)))
         } else if first == b'"' {
@@ -102,7 +107,8 @@ impl Iterator for Tokens<'_> {
         } else if let Some(end) = comment_end(text, start) {
             (Lexeme::Comment, end)
         } else {
-            (Lexeme::Symbol, Ok(start + 1 + usize::from(first == b'.' && next == b'.')))
+            let length = if first == b'.' && next == b'.' { 2 } else { 1 };
+            (Lexeme::Symbol, Ok(start + length))
         };
         let token = Token::new(kind, start, end);
         self.at = token.end;
@@ -114,8 +120,13 @@ impl Iterator for Tokens<'_> {
 /// broken.
 pub(crate) fn scalar_pieces(text: &[u8], dialect: Dialect, out: &mut Vec<Token>) -> bool {
     out.clear();
-    Tokens::new(text, dialect).all(|token| {
-        out.extend(token.is_piece().then_some(token));
-        !token.is_broken
-    })
+    for token in Tokens::new(text, dialect) {
+        if token.is_piece() {
+            out.push(token);
+        }
+        if token.is_broken {
+            return false;
+        }
+    }
+    true
 }
