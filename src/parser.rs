@@ -55,7 +55,8 @@ impl Parser {
     /// use pg_parameterize::{NormalizeOptions, Parser};
     ///
     /// let options = NormalizeOptions::default().strip_comments(true).squash_lists(true);
-    /// let text = Parser::new().normalize("SELECT a /* mine */ FROM t WHERE b IN (1, 2, 3)", options)?;
+    /// let sql = "SELECT a /* mine */ FROM t WHERE b IN (1, 2, 3)";
+    /// let text = Parser::new().normalize(sql, options)?;
     /// assert_eq!(text, "SELECT a FROM t WHERE b IN ($1 /*, ... */)");
     /// # Ok::<(), pg_parameterize::Error>(())
     /// ```
@@ -126,7 +127,7 @@ pub fn normalize(sql: &str) -> Result<String, Error> {
 }
 
 /// Like [`normalize`](crate::normalize) but without parsing, for text that is cut short or invalid.
-/// It replaces every string and number, and takes linear time on any input.
+/// It replaces every string and number, with its sign, and takes linear time on any input.
 ///
 /// ```
 /// assert_eq!(pg_parameterize::redact("SELEC 7, 'cut sho"), "SELEC $1, $2");

@@ -63,6 +63,7 @@ impl Tree {
     }
 }
 
+/// Where a node is: in which field of which kind of parent, and how deep.
 #[derive(Clone, Copy)]
 struct Context {
     parent: sys::NodeTag,
@@ -70,6 +71,7 @@ struct Context {
     depth: usize,
 }
 
+/// The bytes to hash.
 struct Stream {
     bytes: Vec<u8>,
     /// How many repeated sources the walk is inside.
@@ -79,7 +81,9 @@ struct Stream {
 
 impl Stream {
     fn put<const N: usize>(&mut self, parts: [&str; N]) {
-        parts.iter().for_each(|part| self.bytes.extend_from_slice(part.as_bytes()));
+        for part in parts {
+            self.bytes.extend_from_slice(part.as_bytes());
+        }
     }
 
     fn node(&mut self, raw: Option<Raw<'_>>, context: Context) {
@@ -115,7 +119,10 @@ impl Stream {
         let repeats = usize::from(raw.repeats_source());
         self.repeats += repeats;
         stack::recurse(|| {
-            raw.schema().hashed.iter().for_each(|&index| self.field(raw, raw.get(index), context))
+            for &index in raw.schema().hashed {
+                let (field, value) = raw.get(index);
+                self.field(raw, field, value, context);
+            }
         });
         self.repeats -= repeats;
     }
@@ -127,7 +134,10 @@ impl Stream {
             "fromClause" | "targetList" | "cols" | "rexpr" | "valuesLists" | "args"
         );
         if !is_set || list.items().len() == 1 {
-            return list.items().iter().for_each(|&item| self.node(item, context));
+            for &item in list.items() {
+                self.node(item, context);
+            }
+            return;
         }
         let first = self.bytes.len();
         let mut items = SmallVec::<[(u64, usize, usize); 8]>::new();
@@ -135,27 +145,28 @@ impl Stream {
             let start = self.bytes.len();
             self.node(item, context);
             if self.bytes.len() > start {
-                items.push((
-                    xxh3_64_with_seed(&self.bytes[start..], SEED),
-                    start,
-                    self.bytes.len(),
-                ));
+                let hash = xxh3_64_with_seed(&self.bytes[start..], SEED);
+                items.push((hash, start, self.bytes.len()));
             }
         }
         items.sort_unstable();
         items.dedup_by_key(|(hash, ..)| *hash);
         let unsorted = first..self.bytes.len();
-        items.into_iter().for_each(|(_, start, end)| self.bytes.extend_from_within(start..end));
+        for (_, start, end) in items {
+            self.bytes.extend_from_within(start..end);
+        }
         self.bytes.drain(unsorted);
     }
 
     fn field(
         &mut self,
         owner: Raw<'_>,
-        (field, value): (&'static Field, Value<'_, '_>),
+        field: &'static Field,
+        value: Value<'_, '_>,
         context: Context,
     ) {
-        let (name, depth) = (field.name, context.depth + 1);
+        let name = field.name;
+        let depth = context.depth + 1;
         match (field.kind, value) {
             (_, Value::Child(Some(child)))
                 if owner.tag() == sys::T_AlterObjectDependsStmt && name == "extname" =>
@@ -183,18 +194,7 @@ impl Stream {
                 if (context.parent, context.field) == (sys::T_SelectStmt, "targetList") => {}
             (_, Value::Text(Some(text))) => self.put([name, text]),
             (FieldKind::Enum(constants), Value::Number(number)) => {
-                let constant = constants
-                    .iter()
-                    .find(|(value, _)| i64::from(*value) == number)
-                    .map_or("", |(_, c)| c);
-                self.put([
-                    name,
-                    if matches!(constant, "AEXPR_OP_ANY" | "AEXPR_IN") {
-                        "AEXPR_OP"
-                    } else {
-                        constant
-                    },
-                ]);
+                self.put([name, constant_name(constants, number)]);
             }
             (_, Value::Number(0)) => {}
             (FieldKind::Bool, _) => self.put([name, "true"]),
@@ -208,39 +208,60 @@ impl Stream {
 
     /// In a query a table counts by its alias if it has one, and its schema does not count.
     fn relation(&mut self, table: RangeVar<'_>, context: Context) {
-        let in_query = match context.parent {
+        let in_query = matches!(
+            context.parent,
             sys::T_SelectStmt
-            | sys::T_InsertStmt
-            | sys::T_UpdateStmt
-            | sys::T_DeleteStmt
-            | sys::T_MergeStmt => true,
-            parent => {
-                matches!(parent, sys::T_JoinExpr | sys::T_RangeTableSample | sys::T_LockingClause)
-            }
-        };
-        table
-            .alias()
-            .and_then(|alias| alias.aliasname())
-            .into_iter()
-            .for_each(|alias| self.put(["aliasname", alias]));
-        table.catalogname().into_iter().for_each(|catalog| self.put(["catalogname", catalog]));
-        self.put([if table.inh() { "inhtrue" } else { "" }]);
-        let is_named =
-            table.relpersistence() != Some('t') && !(in_query && table.alias().is_some());
-        if let Some(name) = table.relname().filter(|_| is_named) {
-            self.put(["relname"]);
-            let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-            self.bytes
-                .extend(runs.filter(|run| run.len() < 2 || !run[0].is_ascii_digit()).flatten());
+                | sys::T_InsertStmt
+                | sys::T_UpdateStmt
+                | sys::T_DeleteStmt
+                | sys::T_MergeStmt
+                | sys::T_JoinExpr
+                | sys::T_RangeTableSample
+                | sys::T_LockingClause
+        );
+        if let Some(alias) = table.alias().and_then(|alias| alias.aliasname()) {
+            self.put(["aliasname", alias]);
         }
-        table
-            .relpersistence()
-            .into_iter()
-            .for_each(|code| self.put(["relpersistence", code.encode_utf8(&mut [0; 4])]));
-        table
-            .schemaname()
-            .filter(|_| !in_query)
-            .into_iter()
-            .for_each(|schema| self.put(["schemaname", schema]));
+        if let Some(catalog) = table.catalogname() {
+            self.put(["catalogname", catalog]);
+        }
+        if table.inh() {
+            self.put(["inhtrue"]);
+        }
+        let is_temporary = table.relpersistence() == Some('t');
+        let goes_by_alias = in_query && table.alias().is_some();
+        if let Some(name) = table.relname()
+            && !is_temporary
+            && !goes_by_alias
+        {
+            self.put(["relname"]);
+            self.put_without_numbers(name);
+        }
+        if let Some(code) = table.relpersistence() {
+            self.put(["relpersistence", code.encode_utf8(&mut [0; 4])]);
+        }
+        if let Some(schema) = table.schemaname()
+            && !in_query
+        {
+            self.put(["schemaname", schema]);
+        }
+    }
+
+    /// Leaves out each run of two or more digits, so that the partitions of a table count as one.
+    fn put_without_numbers(&mut self, name: &str) {
+        for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+            if run.len() < 2 || !run[0].is_ascii_digit() {
+                self.bytes.extend_from_slice(run);
+            }
+        }
+    }
+}
+
+/// The C name of an enum's value. `IN` and `= ANY` count as plain operators.
+fn constant_name(constants: &[(u32, &'static str)], number: i64) -> &'static str {
+    match constants.iter().find(|(value, _)| i64::from(*value) == number) {
+        Some((_, "AEXPR_OP_ANY" | "AEXPR_IN")) => "AEXPR_OP",
+        Some((_, name)) => name,
+        None => "",
     }
 }

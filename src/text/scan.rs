@@ -52,27 +52,34 @@ impl Token {
 
 pub(crate) fn scan(sql: &str, dialect: Dialect, limits: Limits) -> Result<Vec<Token>, Error> {
     limits.check_text(sql, dialect)?;
-    scan_plain_text(sql, dialect).map_or_else(|| scan_in_c(sql, dialect), Ok)
+    match scan_plain_text(sql, dialect) {
+        Some(tokens) => Ok(tokens),
+        None => scan_in_c(sql, dialect),
+    }
 }
 
 /// Our own lexer is about twice as fast. It gives up on any token that PostgreSQL's scanner could
 /// reject.
 fn scan_plain_text(sql: &str, dialect: Dialect) -> Option<Vec<Token>> {
     let text = sql.as_bytes();
-    let (mut tokens, mut at) = (Vec::with_capacity((sql.len() / 2).min(4096)), 0);
+    let mut tokens = Vec::with_capacity((sql.len() / 2).min(4096));
+    let mut at = 0;
     while let Some(token) = Tokens::starting_at(text, at, dialect).next() {
         let bytes = &text[token.span()];
         at = token.end;
         let kind = match (token.kind, bytes) {
             _ if token.is_broken => return None,
+            // The scanner makes the keyword NCHAR of this prefix.
             (Lexeme::Word, b"n" | b"N") if byte_at(text, at) == b'\'' => return None,
             (Lexeme::Word, _) if ffi::keyword(&sql[token.span()]).is_some() => TokenKind::Keyword,
+            // A quoted name must not be empty.
             (Lexeme::Word, _) | (Lexeme::QuotedName, [b'"', _, _, ..]) => TokenKind::Identifier,
             (Lexeme::Literal(Class::Number), _) if byte_at(text, at) != b'$' => TokenKind::Number,
             (Lexeme::Literal(Class::Bits), _) => TokenKind::BitString,
             (Lexeme::Literal(Class::String), [b'\'' | b'$', ..]) if dialect.standard_strings => {
                 TokenKind::String
             }
+            // A longer number may overflow.
             (Lexeme::Param, _) if bytes.len() < 10 => TokenKind::Param,
             (Lexeme::Comment, _) => TokenKind::Comment,
             (Lexeme::Symbol, &[first]) if is_operator_byte(first) => {
@@ -84,7 +91,9 @@ fn scan_plain_text(sql: &str, dialect: Dialect) -> Option<Vec<Token>> {
                 }
             }
             (Lexeme::Symbol, _) => {
-                at += usize::from(bytes == b":" && matches!(byte_at(text, at), b':' | b'='));
+                if bytes == b":" && matches!(byte_at(text, at), b':' | b'=') {
+                    at += 1;
+                }
                 TokenKind::Punctuation
             }
             _ => return None,
@@ -104,12 +113,8 @@ fn operator_length(text: &[u8]) -> Option<usize> {
     if length == 1 || text[..length].iter().any(|byte| !b"+-*/<>=".contains(byte)) {
         return Some(length);
     }
-    Some(
-        text[..length]
-            .iter()
-            .rposition(|byte| !matches!(byte, b'+' | b'-'))
-            .map_or(1, |last| last + 1),
-    )
+    let last_unsigned = text[..length].iter().rposition(|byte| !matches!(byte, b'+' | b'-'));
+    Some(last_unsigned.map_or(1, |last| last + 1))
 }
 
 pub(crate) fn scan_in_c(sql: &str, dialect: Dialect) -> Result<Vec<Token>, Error> {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::Dialect;
-use crate::lex::{Lexeme, Tokens};
+use crate::lex::{Lexeme, Token, Tokens, line_end};
 
 /// An iterator over the byte spans of the statements in a text. See [`split`](crate::split).
 #[derive(Clone)]
@@ -27,16 +27,66 @@ impl<'a> Split<'a> {
     }
 }
 
-/// Only two statements can hold a semicolon.
+/// How much is known of the statement being read. Only rules and routines can hold a semicolon.
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum State {
+    /// There have been only comments.
     Start,
+    /// There has been CREATE, and perhaps OR REPLACE.
     Create,
-    /// Its actions are in parentheses.
-    Rule,
-    /// Its body may be `BEGIN ATOMIC … END`.
-    Routine,
-    Other,
+    /// A rule's actions are in parentheses.
+    Rule {
+        parentheses: usize,
+    },
+    /// A function or procedure, before any `BEGIN ATOMIC`.
+    Routine {
+        parentheses: usize,
+    },
+    /// The last token was a BEGIN outside parentheses.
+    AfterBegin,
+    /// In a body, where a statement may start. Only here is END the end of the body.
+    BetweenBodyStatements,
+    InBodyStatement,
+    /// The next semicolon ends the statement.
+    Plain,
+}
+
+impl State {
+    fn ends_at_semicolon(self) -> bool {
+        match self {
+            State::Rule { parentheses } => parentheses == 0,
+            State::BetweenBodyStatements | State::InBodyStatement => false,
+            _ => true,
+        }
+    }
+
+    /// The state after a token that is not a comment and does not end the statement.
+    fn after(self, token: Token, text: &[u8]) -> State {
+        let is = |spelling| token.is(text, spelling);
+        let nested = |open: usize| (open + usize::from(is("("))).saturating_sub(is(")").into());
+        match self {
+            State::Start if is("create") => State::Create,
+            State::Create if is("or") || is("replace") => State::Create,
+            State::Create if is("rule") => State::Rule { parentheses: 0 },
+            State::Create if is("function") || is("procedure") => State::Routine { parentheses: 0 },
+            State::Start | State::Create | State::Plain => State::Plain,
+            State::Rule { parentheses } => State::Rule { parentheses: nested(parentheses) },
+            State::Routine { parentheses: 0 } | State::AfterBegin if is("begin") => {
+                State::AfterBegin
+            }
+            State::Routine { parentheses } => State::Routine { parentheses: nested(parentheses) },
+            State::AfterBegin if is("atomic") => State::BetweenBodyStatements,
+            State::AfterBegin => State::Routine { parentheses: nested(0) },
+            State::BetweenBodyStatements if is("end") => State::Plain,
+            State::BetweenBodyStatements | State::InBodyStatement => {
+                if is(";") {
+                    State::BetweenBodyStatements
+                } else {
+                    State::InBodyStatement
+                }
+            }
+        }
+    }
 }
 
 impl Iterator for Split<'_> {
@@ -44,52 +94,44 @@ impl Iterator for Split<'_> {
 
     fn next(&mut self) -> Option<Range<usize>> {
         let text = self.text;
-        let mut span: Option<Range<usize>> = None;
-        let (mut kind, mut depth, mut previous) = (Kind::Start, 0_usize, &text[..0]);
+        let mut state = State::Start;
+        // A hint before a statement belongs to it, so the start may be known in `State::Start`.
+        let mut start = None;
+        let mut end = self.at;
         self.terminator = None;
         for token in Tokens::starting_at(text, self.at, self.dialect) {
-            let is = |spelling| token.is(text, spelling);
-            let follows = |spelling: &str| previous.eq_ignore_ascii_case(spelling.as_bytes());
-            if is(";") && depth == 0 {
-                if kind != Kind::Start {
-                    (self.at, self.terminator) = (token.end, Some(token.end));
-                    return span;
+            match token.kind {
+                Lexeme::Symbol if token.is(text, ";") && state == State::Start => start = None,
+                Lexeme::Symbol if token.is(text, ";") && state.ends_at_semicolon() => {
+                    self.at = token.end;
+                    self.terminator = Some(token.end);
+                    return Some(start?..end);
                 }
-                span = None;
-                continue;
-            }
-            if is("\\") {
-                let line_end = memchr::memchr(b'\n', &text[token.start..])
-                    .map_or(text.len(), |n| token.start + n);
-                let statement = span.filter(|_| kind != Kind::Start);
-                self.at = if statement.is_some() { token.start } else { line_end };
-                return statement.or(Some(token.start..line_end));
-            }
-            if token.kind == Lexeme::Comment && !token.is_broken {
-                // A hint before a statement belongs to it.
-                span = span.or(token.is_hint(text).then(|| token.span()));
-                continue;
-            }
-            span = Some(span.map_or(token.start, |span| span.start)..token.end);
-            match kind {
-                Kind::Start => kind = if is("create") { Kind::Create } else { Kind::Other },
-                Kind::Create if is("or") || is("replace") => {}
-                Kind::Create if is("rule") => kind = Kind::Rule,
-                Kind::Create => {
-                    kind =
-                        if is("function") || is("procedure") { Kind::Routine } else { Kind::Other }
+                // A backslash command is a piece of its own, after any statement that it ends.
+                Lexeme::Symbol if token.is(text, "\\") && state == State::Start => {
+                    self.at = line_end(text, token.start);
+                    return Some(token.start..self.at);
                 }
-                Kind::Rule if is("(") => depth += 1,
-                Kind::Rule if is(")") => depth = depth.saturating_sub(1),
-                Kind::Routine if is("atomic") && follows("begin") => depth = 1,
-                // The body's END is the only one that can start a statement in it.
-                Kind::Routine if is("end") && (follows(";") || follows("atomic")) => depth = 0,
-                _ => {}
+                Lexeme::Symbol if token.is(text, "\\") => {
+                    self.at = token.start;
+                    return Some(start?..end);
+                }
+                Lexeme::Comment if !token.is_broken => {
+                    if token.is_hint(text) {
+                        start.get_or_insert(token.start);
+                    }
+                }
+                _ => {
+                    start.get_or_insert(token.start);
+                    end = token.end;
+                    if state != State::Plain {
+                        state = state.after(token, text);
+                    }
+                }
             }
-            previous = &text[token.span()];
         }
         self.at = text.len();
-        span.filter(|_| kind != Kind::Start)
+        if state == State::Start { None } else { Some(start?..end) }
     }
 }
 
