@@ -2,27 +2,16 @@
 
 use std::sync::Arc;
 
-use ahash::{AHashMap, AHashSet};
-
-use super::{ColumnUse, Name, ParamColumn};
-use crate::ast::raw::Raw;
-use crate::ast::scope::{Ctes, target_of};
-use crate::ast::{AExpr, AExprKind, BoolExprType, JoinType, List, Node, RangeVar, SetOperation};
-
-/// The FROM items of one query level.
-#[derive(Default)]
-struct Level<'a> {
-    /// By alias or name; `None` for one that is not a table.
-    items: AHashMap<&'a str, Option<Name>>,
-    count: usize,
-    target: Option<Name>,
-}
+use super::keys::{Equality, Keys};
+use super::levels::Levels;
+use super::{ColumnUse, ParamColumn};
+use crate::ast::scope::Ctes;
+use crate::ast::{AExpr, AExprKind, InsertStmt, List, Node, RowExpr, SetOperation};
 
 #[derive(Default)]
 pub(super) struct Columns<'a> {
-    levels: Vec<Level<'a>>,
-    /// The conditions that every row must meet.
-    required: AHashSet<Option<Raw<'a>>>,
+    levels: Levels<'a>,
+    keys: Keys<'a>,
     found: Vec<ParamColumn>,
 }
 
@@ -36,58 +25,50 @@ fn without_casts(mut node: Node<'_>) -> Node<'_> {
 }
 
 fn param_number(node: Node<'_>) -> Option<usize> {
-    if let Node::ParamRef(param) = without_casts(node) {
-        usize::try_from(param.number()).ok()
-    } else {
-        None
+    match without_casts(node) {
+        Node::ParamRef(param) => usize::try_from(param.number()).ok(),
+        _ => None,
     }
 }
 
-fn name_of(table: RangeVar<'_>) -> Name {
-    Name::new(table.schemaname(), table.relname())
+/// Whether the node is a parameter with at most a cast that gives it a type. A modifier, the type
+/// `"char"` or a second cast can cut or round the value, and an array is many values.
+fn is_whole_param(node: Node<'_>) -> bool {
+    let Node::TypeCast(cast) = node else { return matches!(node, Node::ParamRef(_)) };
+    let (Some(Node::ParamRef(_)), Some(name)) = (cast.arg(), cast.type_name()) else {
+        return false;
+    };
+    name.typmods().is_empty()
+        && name.array_bounds().is_empty()
+        && name.names().last_name() != Some("char")
+}
+
+/// Whether the node may stand for several columns, as `t.*` does.
+fn may_expand(node: Node<'_>) -> bool {
+    match node {
+        Node::ColumnRef(column) => column.fields().last_name().is_none(),
+        Node::AIndirection(access) => {
+            matches!(access.indirection().iter().next_back(), Some(Node::AStar(_)))
+        }
+        _ => false,
+    }
 }
 
 impl<'a> Columns<'a> {
-    pub fn enter(&mut self, node: Node<'a>, ctes: &Ctes<'a>) {
+    pub fn enter(&mut self, node: Node<'a>, parent: Option<Node<'a>>, ctes: &Ctes<'a>) {
         if node.is_query() {
-            self.open_level(node, ctes);
+            self.levels.open(node, parent, ctes);
         }
         match node {
-            Node::SelectStmt(select) => self.require(select.where_clause()),
-            Node::DeleteStmt(delete) => self.require(delete.where_clause()),
-            Node::JoinExpr(join) if join.jointype() == JoinType::Inner => {
-                self.require(join.quals())
-            }
-            Node::UpdateStmt(update) => {
-                self.require(update.where_clause());
-                self.assignments(update.target_list());
-            }
+            Node::UpdateStmt(update) => self.assignments(update.target_list()),
             Node::OnConflictClause(conflict) => self.assignments(conflict.target_list()),
             Node::MergeWhenClause(when) if when.values().is_empty() => {
-                self.assignments(when.target_list())
+                self.assignments(when.target_list());
             }
             Node::MergeWhenClause(when) => {
                 self.insertions(when.target_list(), when.values().iter())
             }
-            Node::InsertStmt(insert) => {
-                let Some(Node::SelectStmt(source)) = insert.select_stmt() else { return };
-                source
-                    .values_lists()
-                    .iter()
-                    .for_each(|row| self.insertions(insert.cols(), row.as_list().iter()));
-                // Past a star, positions are unknown.
-                let values = source.target_list().iter().map_while(|target| {
-                    match target.children().next()? {
-                        Node::ColumnRef(column) if column.fields().last_name().is_none() => None,
-                        Node::AIndirection(_) => None,
-                        value => Some(value),
-                    }
-                });
-                self.insertions(
-                    insert.cols(),
-                    values.filter(|_| source.op() == SetOperation::None),
-                );
-            }
+            Node::InsertStmt(insert) => self.insert(insert),
             Node::AExpr(comparison) => self.comparison(comparison),
             _ => {}
         }
@@ -95,85 +76,61 @@ impl<'a> Columns<'a> {
 
     pub fn leave(&mut self, node: Node<'a>) {
         if node.is_query() {
-            self.levels.pop();
+            self.levels.close();
         }
     }
 
-    pub fn finish(mut self) -> Vec<ParamColumn> {
-        self.found.sort_by_key(|found| found.param);
-        self.found.shrink_to_fit();
-        self.found
+    /// Call this for each place where the tree names a table.
+    pub fn mention(&mut self, table: Option<&'a str>) {
+        self.keys.mention(table.unwrap_or_default());
     }
 
-    fn open_level(&mut self, statement: Node<'a>, ctes: &Ctes<'a>) {
-        let target = target_of(statement);
-        let mut level = Level { target: target.map(name_of), ..Level::default() };
-        let mut pending: Vec<Node<'a>> = match statement {
-            Node::SelectStmt(select) => select.from_clause().iter().collect(),
-            Node::UpdateStmt(update) => update.from_clause().iter().collect(),
-            Node::DeleteStmt(delete) => delete.using_clause().iter().collect(),
-            Node::MergeStmt(merge) => merge.source_relation().into_iter().collect(),
-            _ => Vec::new(),
-        };
-        let mut add = |item: Node<'a>, own_name: Option<&'a str>, table: Option<Name>| {
-            let alias = item
-                .children()
-                .find_map(|child| if let Node::Alias(a) = child { Some(a) } else { None });
-            // An alias that renames columns hides which column is which.
-            let table = table.filter(|_| alias.is_none_or(|alias| alias.colnames().is_empty()));
-            level.items.insert(
-                alias.and_then(|alias| alias.aliasname()).or(own_name).unwrap_or_default(),
-                table,
-            );
-            level.count += 1;
-        };
-        if let Some(target) = target {
-            add(target.into(), target.relname(), Some(name_of(target)));
-        }
-        while let Some(item) = pending.pop() {
-            match item {
-                Node::JoinExpr(join) => pending.extend(join.larg().into_iter().chain(join.rarg())),
-                Node::RangeTableSample(sample) => pending.extend(sample.relation()),
-                Node::RangeVar(table) => {
-                    add(item, table.relname(), (!ctes.hides(table)).then(|| name_of(table)))
-                }
-                _ => add(item, None, None),
+    pub fn finish(self) -> Vec<ParamColumn> {
+        let mut found = self.found;
+        self.keys.finish(|entries| {
+            for entry in &mut found[entries] {
+                entry.usage = ColumnUse::Equals;
             }
-        }
-        self.levels.push(level);
-    }
-
-    fn require(&mut self, condition: Option<Node<'a>>) {
-        let mut pending = Vec::from_iter(condition);
-        while let Some(node) = pending.pop() {
-            match node {
-                Node::BoolExpr(and) if and.boolop() == BoolExprType::And => {
-                    pending.extend(and.args())
-                }
-                _ => drop(self.required.insert(node.raw())),
-            }
-        }
+        });
+        found.sort_by_key(|found| found.param);
+        found.shrink_to_fit();
+        found
     }
 
     fn store(&mut self, target: Node<'a>, value: Node<'a>, usage: ColumnUse) {
         if let (Node::ResTarget(target), Some(param)) = (target, param_number(value))
-            && let Some(column) = target.name().filter(|_| target.indirection().is_empty())
+            && let Some(column) = target.name()
+            && target.indirection().is_empty()
         {
-            let table = self.levels.last().and_then(|level| level.target.clone());
+            let table = self.levels.target().cloned();
             self.found.push(ParamColumn { param, table, column: column.into(), usage });
         }
     }
 
+    fn insert(&mut self, insert: InsertStmt<'a>) {
+        let Some(Node::SelectStmt(source)) = insert.select_stmt() else { return };
+        for row in source.values_lists() {
+            self.insertions(insert.cols(), row.as_list().iter());
+        }
+        if source.op() == SetOperation::None {
+            let values = source.target_list().iter().map_while(|target| target.children().next());
+            self.insertions(insert.cols(), values);
+        }
+    }
+
     fn insertions(&mut self, columns: List<'a>, values: impl Iterator<Item = Node<'a>>) {
-        columns
-            .iter()
-            .zip(values)
-            .for_each(|(column, value)| self.store(column, value, ColumnUse::Inserted));
+        // Past a star, positions are unknown.
+        for (column, value) in columns.iter().zip(values.take_while(|&value| !may_expand(value))) {
+            self.store(column, value, ColumnUse::Inserted);
+        }
     }
 
     fn assignments(&mut self, targets: List<'a>) {
         for node in targets {
             let Node::ResTarget(target) = node else { continue };
+            if let (Some(table), Some(column)) = (self.levels.target(), target.name()) {
+                self.keys.assign(table.name(), column);
+            }
             let value = match target.val() {
                 Some(Node::MultiAssignRef(part)) => match part.source() {
                     Some(Node::RowExpr(row)) => {
@@ -183,77 +140,78 @@ impl<'a> Columns<'a> {
                 },
                 value => value,
             };
-            value.into_iter().for_each(|value| self.store(node, value, ColumnUse::Assigned));
+            if let Some(value) = value {
+                self.store(node, value, ColumnUse::Assigned);
+            }
         }
     }
 
     fn comparison(&mut self, comparison: AExpr<'a>) {
         let (Some(left), Some(right)) = (comparison.lexpr(), comparison.rexpr()) else { return };
+        let kind = comparison.kind();
         let operator = comparison.name().catalog_name().unwrap_or_default();
         let is_comparison =
             matches!(operator, "=" | "<>" | "<" | "<=" | ">" | ">=" | "@>" | "<@" | "&&");
-        if comparison.kind() == AExprKind::Nullif
-            || comparison.kind() == AExprKind::Op && !is_comparison
-        {
+        if kind == AExprKind::Nullif || (kind == AExprKind::Op && !is_comparison) {
             return;
         }
-        let alternatives = match right {
-            Node::List(items) => Vec::from_iter(items),
-            Node::AArrayExpr(array) if comparison.kind() == AExprKind::OpAny => {
-                Vec::from_iter(array.elements())
-            }
-            _ => vec![right],
+        let (alternatives, picks_one) = match (kind, right) {
+            (_, Node::List(items)) => (Vec::from_iter(items), kind == AExprKind::In),
+            (AExprKind::OpAny, Node::AArrayExpr(array)) => (Vec::from_iter(array.elements()), true),
+            _ => (vec![right], kind == AExprKind::Op),
         };
-        let is_equality = operator == "="
-            && (matches!(comparison.kind(), AExprKind::Op | AExprKind::In)
-                || comparison.kind() == AExprKind::OpAny && matches!(right, Node::AArrayExpr(_)))
-            && self.required.contains(&Node::from(comparison).raw());
+        let equality = (operator == "=" && picks_one).then_some(Node::from(comparison));
         if let Node::RowExpr(row) = left {
-            for (index, field) in
-                row.args().iter().enumerate().filter(|(_, f)| matches!(f, Node::ColumnRef(_)))
-            {
-                let values = alternatives.iter().map_while(|&alternative| match alternative {
-                    Node::RowExpr(other) => other.args().get(index),
-                    _ => None,
-                });
-                let values = Vec::from_iter(values);
-                self.compare(field, &values, is_equality && values.len() == alternatives.len());
-            }
+            self.compare_rows(row, &alternatives, equality);
         }
-        self.compare(left, &alternatives, is_equality);
-        self.compare(right, &[left], is_equality);
+        self.compare(left, &alternatives, equality);
+        self.compare(right, &[left], equality);
     }
 
-    fn compare(&mut self, operand: Node<'a>, values: &[Node<'a>], is_equality: bool) {
+    fn compare_rows(&mut self, row: RowExpr<'a>, others: &[Node<'a>], equality: Option<Node<'a>>) {
+        let fields_of = |other: &Node<'a>| match other {
+            Node::RowExpr(other) => Some(other.args()),
+            _ => None,
+        };
+        let rows = Vec::from_iter(others.iter().map_while(fields_of));
+        let is_aligned =
+            |fields: &List<'a>| fields.len() == row.args().len() && !fields.iter().any(may_expand);
+        let are_aligned =
+            rows.len() == others.len() && is_aligned(&row.args()) && rows.iter().all(is_aligned);
+        for (index, field) in row.args().iter().enumerate() {
+            if matches!(field, Node::ColumnRef(_)) {
+                let values = Vec::from_iter(rows.iter().map_while(|other| other.get(index)));
+                self.compare(field, &values, equality.filter(|_| are_aligned));
+            }
+        }
+    }
+
+    /// `equality` is the whole condition, if it says that `operand` equals one of `values`.
+    fn compare(&mut self, operand: Node<'a>, values: &[Node<'a>], equality: Option<Node<'a>>) {
         let Node::ColumnRef(reference) = without_casts(operand) else { return };
         let Some(column) = reference.fields().last_name() else { return };
         let params = Vec::from_iter(values.iter().filter_map(|&value| param_number(value)));
         if params.is_empty() {
             return;
         }
-        // A cast can make different values of the column equal.
-        let is_key =
-            is_equality && params.len() == values.len() && matches!(operand, Node::ColumnRef(_));
-        let usage = if is_key { ColumnUse::Equals } else { ColumnUse::Compared };
-        let (table, column) = (self.table_of(reference.fields()), Arc::<str>::from(column));
-        let found = params.into_iter().map(|param| ParamColumn {
+        let first = self.found.len();
+        let table = self.levels.table_of(reference.fields());
+        let shared_name = Arc::<str>::from(column);
+        self.found.extend(params.iter().map(|&param| ParamColumn {
             param,
             table: table.clone(),
-            column: column.clone(),
-            usage,
-        });
-        self.found.extend(found);
-    }
-
-    /// An unqualified column is taken to be of its level's table if there is only one.
-    fn table_of(&self, column: List<'a>) -> Option<Name> {
-        match column.iter().nth_back(1).and_then(Node::as_str) {
-            Some(qualifier) => {
-                self.levels.iter().rev().find_map(|level| level.items.get(qualifier))?.clone()
-            }
-            None => {
-                self.levels.last().filter(|level| level.count == 1)?.items.values().next()?.clone()
-            }
+            column: shared_name.clone(),
+            usage: ColumnUse::Compared,
+        }));
+        // A cast can make different values of the column equal.
+        let is_bare_column = matches!(operand, Node::ColumnRef(_));
+        if let Some(condition) = equality
+            && is_bare_column
+            && values.iter().all(|&value| is_whole_param(value))
+            && let Some(filtered) = self.levels.filtered_by(condition, reference.fields())
+        {
+            let entries = first..self.found.len();
+            self.keys.add(Equality { filtered, column, params, entries }, &self.levels);
         }
     }
 }

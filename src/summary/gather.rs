@@ -13,9 +13,14 @@ pub(super) fn summarize(tree: &Tree) -> Summary {
         (Some(only), None) => kind_of(only),
         _ => StatementKind::Multiple,
     };
-    let (tables_read, tables_written, functions, param_columns) = Default::default();
-    let summary =
-        Summary { kind, is_write: false, tables_read, tables_written, functions, param_columns };
+    let summary = Summary {
+        kind,
+        is_write: false,
+        tables_read: Vec::new(),
+        tables_written: Vec::new(),
+        functions: Vec::new(),
+        param_columns: Vec::new(),
+    };
     let mut gather = Gather { summary, columns: Columns::default(), runs: true };
     for statement in tree.statements() {
         gather.runs = !matches!(statement, Node::ExplainStmt(explain) if !analyzes(explain));
@@ -89,16 +94,19 @@ struct Gather<'a> {
 
 impl Gather<'_> {
     fn written(&mut self, table: Name) {
-        self.summary.is_write |= self.runs;
-        if self.runs { &mut self.summary.tables_written } else { &mut self.summary.tables_read }
-            .push(table);
+        if self.runs {
+            self.summary.is_write = true;
+            self.summary.tables_written.push(table);
+        } else {
+            self.summary.tables_read.push(table);
+        }
     }
 }
 
 impl<'a> ScopedVisitor<'a> for Gather<'a> {
     fn enter(&mut self, node: Node<'a>, parent: Option<Node<'a>>, ctes: &Ctes<'a>) {
         use ObjectType::{ForeignTable, Matview, Table, View};
-        self.columns.enter(node, ctes);
+        self.columns.enter(node, parent, ctes);
         match node {
             Node::RangeVar(table) => {
                 let is_read = match parent {
@@ -108,13 +116,17 @@ impl<'a> ScopedVisitor<'a> for Gather<'a> {
                     ) => true,
                     _ => parent.is_some_and(Node::is_query) && !is_target(table, parent),
                 };
-                let name = Name::new(table.schemaname(), table.relname());
+                self.columns.mention(table.relname());
+                let name = Name::of(table);
                 if is_read { self.summary.tables_read.push(name) } else { self.written(name) }
             }
             Node::DropStmt(drop)
                 if matches!(drop.remove_type(), Table | View | Matview | ForeignTable) =>
             {
-                drop.objects().iter().for_each(|name| self.written(qualified(name.as_list())));
+                for name in drop.objects().iter().map(Node::as_list) {
+                    self.columns.mention(name.last_name());
+                    self.written(qualified(name));
+                }
             }
             Node::FuncCall(call) => {
                 let uses_sequence =

@@ -2,10 +2,13 @@
 
 mod columns;
 mod gather;
+mod keys;
+mod levels;
 
 use std::sync::Arc;
 
 use crate::Tree;
+use crate::ast::RangeVar;
 
 /// What a statement reads, writes and calls, as far as its text shows.
 ///
@@ -87,8 +90,14 @@ pub struct ParamColumn {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ColumnUse {
-    /// `=` or an IN list of nothing but parameters, in a WHERE or an inner join's ON, under nothing
-    /// but AND. Only rows with one of these values count, so they can choose a shard.
+    /// Every row of the column's table that the statement touches has this value, or one of the
+    /// values of this IN list, so they can choose a shard for that table. It says nothing of the
+    /// statement's other tables. If the parameter is cast, read its value as that type.
+    ///
+    /// It is given for `=` or an IN list of nothing but parameters, under nothing but AND, in the
+    /// WHERE or an inner join's ON of the query that names the table. Any other mention of a table
+    /// of that name must have the same condition with the same parameters, and nothing may assign
+    /// the column. In a subquery that can see outer columns, the column must be qualified.
     Equals,
     /// Any other comparison.
     Compared,
@@ -149,6 +158,10 @@ impl Summary {
 impl Name {
     fn new(schema: Option<&str>, name: Option<&str>) -> Name {
         Name { schema: schema.map(Into::into), name: name.unwrap_or_default().into() }
+    }
+
+    fn of(table: RangeVar<'_>) -> Name {
+        Name::new(table.schemaname(), table.relname())
     }
 
     /// The schema, if the text gives one.

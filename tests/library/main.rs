@@ -8,6 +8,7 @@ mod deparse;
 mod differential;
 mod edit;
 mod examples;
+mod keys;
 mod limits;
 mod parameterize;
 mod relay_live;

@@ -15,7 +15,8 @@ fn reads_and_writes() {
     for (sql, kind, is_write, read, written) in [
         ("SELECT FROM s.a JOIN b ON EXISTS (TABLE c), b", Select, false, "b c s.a", ""),
         (
-            "WITH a AS (TABLE a), b AS (TABLE a UNION TABLE c), c AS (SELECT) SELECT FROM b, c, s.b",
+            "WITH a AS (TABLE a), b AS (TABLE a UNION TABLE c), c AS (SELECT) \
+             SELECT FROM b, c, s.b",
             Select,
             false,
             "a c s.b",
@@ -76,7 +77,7 @@ fn parameters_meet_columns() {
         ),
         (
             "WITH t AS (SELECT) SELECT FROM t, u y (a) WHERE t.a = $1 AND y.a = $2",
-            "?.a Equals, ?.a Equals",
+            "?.a Compared, ?.a Compared",
         ),
         (
             "INSERT INTO t (a, b) VALUES ($1, 2), ($2, $3) ON CONFLICT (a) DO UPDATE SET b = $4",
