@@ -30,22 +30,18 @@ fn a_quoted_name_stays_a_name() {
 }
 
 #[test]
-fn where_libpg_querys_deparser_is_right_ours_means_the_same() {
+fn libpg_querys_deparser_and_ours_mean_the_same() {
     let mut compared = 0;
     // In a debug build it aborts on some of the other statements.
-    for sql in cases().into_iter().map(|case| case.sql).filter(|sql| parse(sql).is_ok()) {
-        let theirs = pg_query::parse(&sql, pg_query::ParserOptions::default()).unwrap().protobuf;
-        let (tree, theirs) =
-            (parse(&sql).unwrap(), pg_query::deparse(&theirs, pg_query::DeparseOptions::default()));
-        if let Some(theirs) =
-            theirs.ok().and_then(|sql| parse(&sql).ok()).filter(|theirs| *theirs == tree)
-        {
-            assert_eq!(theirs.deparse(), tree.deparse());
-            assert_eq!(parse(&tree.deparse().unwrap()).unwrap(), theirs, "{sql}");
-            compared += 1;
-        }
+    for sql in cases().into_iter().map(|case| case.sql) {
+        let Ok(tree) = parse(&sql) else { continue };
+        let protobuf = pg_query::parse(&sql, pg_query::ParserOptions::default()).unwrap().protobuf;
+        let theirs = pg_query::deparse(&protobuf, pg_query::DeparseOptions::default()).unwrap();
+        let ours = tree.deparse().unwrap();
+        assert_eq!(parse(&ours).unwrap(), parse(&theirs).unwrap(), "{ours} against {theirs}");
+        compared += 1;
     }
-    assert!(compared > 250);
+    assert!(compared > 400, "{compared}");
 }
 
 #[test]
@@ -63,7 +59,8 @@ fn statements_that_libpg_querys_deparser_misreads_do_no_harm() {
     {
         checks::round_trips(&parse(&format!("COPY t TO STDOUT ({options})")).unwrap());
     }
-    let odd = r#"CREATE TABLE t (a xml DEFAULT xmlroot(b, VERSION $1), b pg_catalog.timetz(x), c pg_catalog."interval"($1))"#;
+    let odd = r#"CREATE TABLE t (a xml DEFAULT xmlroot(b, VERSION $1), b pg_catalog.timetz(x),
+        c pg_catalog."interval"($1))"#;
     assert!(checks::round_trips(&parse(odd).unwrap()));
 }
 

@@ -18,7 +18,10 @@ fn edited<T>(
 }
 
 fn replace_x(sql: &str, new: Expr) -> Result<String, ErrorKind> {
-    let is_x = |node: Node<'_>| matches!(node, Node::ColumnRef(column) if matches!(column.fields().get(0), Some(Node::String("x"))));
+    let is_x = |node: Node<'_>| match node {
+        Node::ColumnRef(column) => matches!(column.fields().get(0), Some(Node::String("x"))),
+        _ => false,
+    };
     edited(sql, |tree| tree.replace_expressions(|node| is_x(node).then(|| new.clone())))
 }
 
@@ -114,13 +117,16 @@ fn edits_cannot_pass_the_depth_limit() {
     assert_eq!((0..20).find_map(|_| deepen().err()).unwrap().kind(), ErrorKind::Limit);
 }
 
+const REPLACEMENTS: &[&str] =
+    &["a OR b", "-1", "(SELECT 1)", "NOT a", "a::int", "'x'", "ROW(1)", "DEFAULT", "@ a"];
+
 proptest! {
     #![proptest_config(seeded(1500))]
 
     #[test]
     fn any_edits_leave_a_writable_tree(
         sql in prop::sample::select(corpus()),
-        new in prop::sample::select(&["a OR b", "-1", "(SELECT 1)", "NOT a", "a::int", "'x'", "ROW(1)", "DEFAULT", "@ a"][..]),
+        new in prop::sample::select(REPLACEMENTS),
         choices: u64,
     ) {
         checks::edits_leave_a_writable_tree(&sql, new, choices);

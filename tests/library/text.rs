@@ -89,8 +89,27 @@ fn every_planted_literal_is_gone() {
 fn redact_hides_values_wherever_the_text_is_cut() {
     let sql = "INSERT INTO t VALUES ('Z''Z', E'Z\\'Z', $a$Z$$Z$a$, -777.7e7, U&'Z', 7Z) -- it's";
     for (cut, _) in sql.char_indices() {
+        checks::no_value_survives(&sql[..cut]);
         assert!(!redact(&sql[..cut]).contains(['Z', '7']), "{}", redact(&sql[..cut]));
     }
+}
+
+#[test]
+fn redact_tells_signs_from_subtractions_as_normalize_does() {
+    for sql in [
+        "SELECT -1, - 2, -.5 FROM t WHERE x BETWEEN -5 AND -9 OR -1 < a LIMIT -1 OFFSET -2",
+        "SELECT CASE -1 WHEN -2 THEN -3 ELSE -4 END - 5, a IS DISTINCT FROM -6, (-7)",
+        "SELECT b - 1, b -1, 2-1, t.from - 1, zone - 1, f(a) -1, a[1] - 1, 'x' - 1, a -|- 1",
+        "SET TIME ZONE -5; SET a TO -1; CREATE TABLE t (a int DEFAULT /* c */ -1)",
+    ] {
+        assert_eq!(redact(sql), normalize(sql).unwrap());
+    }
+    assert_eq!(redact("SELECT -5x FROM t"), "SELECT $1 FROM t");
+}
+
+#[test]
+fn a_unicode_name_does_not_shield_the_values_around_it() {
+    checks::no_value_survives(r#"SELECT U&"a!0061" UESCAPE '!', 'value', 7"#);
 }
 
 #[test]
@@ -175,11 +194,36 @@ fn split_goes_on_after_a_bad_statement() {
     );
 }
 
+#[test]
+fn split_takes_only_keywords_for_the_bounds_of_a_body() {
+    for routine in [
+        "CREATE FUNCTION f() BEGIN ATOMIC SELECT CASE WHEN a THEN atomic END FROM t; END",
+        "CREATE FUNCTION f() BEGIN ATOMIC SELECT begin atomic; SELECT atomic end; END",
+        "CREATE FUNCTION f(begin atomic) RETURN (SELECT begin atomic FROM t)",
+        "CREATE FUNCTION begin(a int) RETURNS begin BEGIN /* c */ ATOMIC SELECT 1; END",
+        "CREATE PROCEDURE p() BEGIN ATOMIC END",
+    ] {
+        let sql = format!("{routine}; SELECT 1");
+        assert_eq!(parse(&sql).unwrap().statements().len(), 2);
+        assert_eq!(Vec::from_iter(split(&sql).map(|span| &sql[span])), [routine, "SELECT 1"]);
+    }
+}
+
+#[test]
+fn split_ends_a_backslash_command_at_any_line_end() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let sql = format!("\\timing{line_end}SELECT 1");
+        assert_eq!(Vec::from_iter(split(&sql).map(|span| &sql[span])), ["\\timing", "SELECT 1"]);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn generated_statements_lose_their_values_and_keep_their_fingerprint(sql in generate::statement()) {
+    fn generated_statements_lose_their_values_and_keep_their_fingerprint(
+        sql in generate::statement(),
+    ) {
         checks::no_value_survives(&sql);
         assert_fingerprint_agrees(&sql);
     }

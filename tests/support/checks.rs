@@ -105,46 +105,78 @@ pub fn round_trips(tree: &Tree) -> bool {
     true
 }
 
-/// After each edit that `choices` selects, the tree still round-trips or gives an error.
+/// After each edit that `choices` selects, a tree that could be written still can, and reads back
+/// the same. An edit that fails leaves the tree as it was.
 pub fn edits_leave_a_writable_tree(sql: &str, replacement: &str, choices: u64) {
     let Ok(mut tree) = parse(sql) else { return };
-    round_trips(&tree);
+    // A few constructs have no spelling, which is not the fault of an edit.
+    let new_alone = parse(&format!("SELECT ({replacement}\n)"));
+    let must_be_writable = round_trips(&tree) && new_alone.ok().is_none_or(|new| round_trips(&new));
+
     let mut bits = (0..).map(|index| choices >> (index % 64) & 1 == 1);
     let mut choose = || bits.next().unwrap();
     let new = Expr::sql(replacement);
-    _ = choose().then(|| tree.add_condition(0, &new));
-    _ = choose().then(|| tree.set_limit(0, &new));
-    _ = choose().then(|| tree.rename_relation(None, "t", replacement));
-    _ = choose().then(|| tree.rename_schema("s", replacement));
-    _ = tree.replace_expressions(|_| {
-        (choose() && choose()).then(|| if choose() { Expr::param(7) } else { new.clone() })
-    });
-    tree.summary();
-    _ = tree.fingerprint();
-    if let Ok(sql) = tree.deparse() {
-        assert_parses_as(&sql, &tree);
+    for edit in 0..5 {
+        let before = (tree.deparse(), tree.fingerprint(), tree.summary());
+        let outcome = match edit {
+            0..4 if !choose() => continue,
+            0 => tree.add_condition(0, &new),
+            1 => tree.set_limit(0, &new),
+            2 => tree.rename_relation(None, "t", replacement).map(drop),
+            3 => tree.rename_schema("s", replacement).map(drop),
+            _ => {
+                let chosen = |_: Node<'_>| match choose() && choose() {
+                    true if choose() => Some(Expr::param(7)),
+                    true => Some(new.clone()),
+                    false => None,
+                };
+                tree.replace_expressions(chosen).map(drop)
+            }
+        };
+        let after = (tree.deparse(), tree.fingerprint(), tree.summary());
+        assert!(outcome.is_ok() || after == before, "edit {edit} failed, yet changed {sql}");
+        let is_writable = round_trips(&tree);
+        assert!(is_writable || !must_be_writable, "edit {edit} with {replacement} spoils {sql}");
     }
 }
 
-/// No string survives normalizing, and no string or number survives redacting.
+/// No string survives normalizing, and no string or number survives redacting, whether or not the
+/// text parses.
 pub fn no_value_survives(sql: &str) {
-    let leftovers = |text: &str, kinds: &[TokenKind]| {
-        let tokens = scan(text).unwrap_or_default();
-        assert!(!tokens.iter().any(|token| kinds.contains(&token.kind())), "{text}");
+    const STRINGS: &[TokenKind] = &[TokenKind::String, TokenKind::BitString];
+    const VALUES: &[TokenKind] = &[TokenKind::String, TokenKind::BitString, TokenKind::Number];
+    let has_none = |text: &str, kinds: &[TokenKind]| {
+        let tokens = match scan(text) {
+            Ok(tokens) => tokens,
+            // The scanner also refuses some text that is no value, such as an empty name or a NUL.
+            Err(error) => {
+                let is_about_value = ["string", "literal", "Unicode"].iter().any(|word| {
+                    error.message().split(" at or near").next().unwrap().contains(word)
+                });
+                assert!(scan(sql).is_err() || error.kind() == ErrorKind::Limit, "{text}: {error}");
+                return assert!(!is_about_value, "{text}: {error}");
+            }
+        };
+        let mut previous = "";
+        for token in tokens.iter().filter(|token| token.kind() != TokenKind::Comment) {
+            // The escape character of a Unicode name is part of the name.
+            let is_in_name = previous.eq_ignore_ascii_case("uescape") && text.contains("&\"");
+            assert!(is_in_name || !kinds.contains(&token.kind()), "{text}");
+            previous = &text[token.span()];
+        }
     };
-    let strings = [TokenKind::String, TokenKind::BitString];
-    let redacted = redact(sql);
     let options = NormalizeOptions::default().strip_comments(true).squash_lists(true);
-    Parser::new().redact(sql, options);
-    // The escape character of a Unicode name is part of the name.
-    if parse(sql).is_ok() && !sql.contains("&\"") {
-        leftovers(&redacted, &[strings[0], strings[1], TokenKind::Number]);
-        leftovers(&normalize(sql).unwrap(), &strings);
-        // Looking for lists makes it read every token, which is the slow twin of leaping between
-        // literals.
-        let slow =
-            Parser::new().normalize(sql, NormalizeOptions::default().squash_lists(true)).unwrap();
-        assert!(slow.contains("/*, ... */") || slow == normalize(sql).unwrap(), "{slow}");
-        leftovers(&Parser::new().normalize(sql, options).unwrap(), &strings);
+    has_none(&redact(sql), VALUES);
+    has_none(&Parser::new().redact(sql, options), VALUES);
+    if parse(sql).is_err() {
+        return;
     }
+    let normalized = normalize(sql).unwrap();
+    has_none(&normalized, STRINGS);
+    has_none(&Parser::new().normalize(sql, options).unwrap(), STRINGS);
+    // Looking for lists makes it read every token, which is the slow twin of leaping between
+    // literals.
+    let squashing = NormalizeOptions::default().squash_lists(true);
+    let slow = Parser::new().normalize(sql, squashing).unwrap();
+    assert!(slow.contains("/*, ... */") || slow == normalized, "{slow}");
 }
