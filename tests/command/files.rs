@@ -15,7 +15,7 @@ fn spawn(arguments: &[&str]) -> Child {
 }
 
 /// The exit status, output and error output.
-fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
+pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
     let (mut child, input) = (spawn(arguments), input.as_ref().to_vec());
     let mut stdin = child.stdin.take().unwrap();
     std::thread::spawn(move || stdin.write_all(&input));
@@ -29,7 +29,8 @@ fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
 
 #[test]
 fn an_argument_gives_the_rewrite_and_a_table() {
-    let expected = "SELECT $1, $2 ORDER BY 1;\n-- $1  int4         -7\n-- $2  unspecified  'a\\nb'\n\
+    let expected = "SELECT $1, $2 ORDER BY 1;\n-- $1  int4         -7\n\
+        -- $2  unspecified  E'a\\nb'\n\
         -- 1 stays (ordinal): a bare constant here is a column number, or an error\n\n";
     assert_eq!(
         run(&["--explain", "SELECT -7, E'a\\nb' ORDER BY 1"], ""),
@@ -68,7 +69,9 @@ fn files_as_people_save_them_give_one_result() {
         plain.trim_end_matches([';', '\n']).into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(plain, u16::to_le_bytes),
+        plain.replace('\n', "\r").into_bytes(),
+        plain.replace("UPDATE", "\u{feff}UPDATE").into_bytes(),
+        utf16(&marked.replace('\n', "\r\n"), u16::to_le_bytes),
     ] {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(&variant).unwrap();
@@ -79,19 +82,102 @@ fn files_as_people_save_them_give_one_result() {
 }
 
 #[test]
+fn another_encoding_is_read_when_named_and_refused_when_not() {
+    let expected = run(&[], "SELECT 'Café';\n");
+    let utf16 = Vec::from_iter("SELECT 'Café';\n".encode_utf16().flat_map(u16::to_le_bytes));
+    for (label, bytes) in [
+        ("latin1", &b"SELECT 'Caf\xe9';\n"[..]),
+        ("WIN1252", b"SELECT 'Caf\xe9';\n"),
+        ("utf-16le", &utf16),
+    ] {
+        assert_eq!(run(&["--encoding", label], bytes), expected);
+        for arguments in [&[][..], &["normalize", "--lexer-only"], &["--encoding", "utf-8"]] {
+            let (status, output, errors) = run(arguments, bytes);
+            assert!((status, &*output) == (1, "") && errors.contains("--encoding"), "{errors}");
+        }
+    }
+    assert_eq!(run(&["--encoding", "latin1"], "\u{feff}SELECT 'Café';"), expected);
+    assert_eq!(run(&["--encoding", "latin1", "SELECT 'Café'"], ""), expected);
+    assert_eq!(run(&["--encoding", "klingon"], "").0, 2);
+    assert!(run(&["--jsonl", "--encoding", "latin1"], b"\"SELECT '\xe9'\"").1.contains('é'));
+    assert!(run(&["--jsonl"], b"\"SELECT '\xe9'\"").1.contains("--encoding"));
+
+    let (status, _, errors) = run(&["--encoding", "utf-16le"], &utf16[..13]);
+    assert!(status == 1 && errors.contains("not valid UTF-16LE"), "{errors}");
+}
+
+#[test]
+fn a_lone_carriage_return_in_a_string_is_kept_among_other_line_ends() {
+    for input in ["SELECT 'a\rb'; SELECT 'a\rb';\n", "SELECT 'a\rb';\r\nSELECT 'a\rb'"] {
+        assert_eq!(run(&[], input).1.matches(r"E'a\rb'").count(), 2);
+    }
+}
+
+#[test]
+fn values_are_shown_as_sql_strings() {
+    let output = run(&[r"SELECT 'it''s', 'a\n', E'\\\n''\1'"], "").1;
+    let shown =
+        Vec::from_iter(output.lines().filter_map(|line| line.split("unspecified  ").nth(1)));
+    assert_eq!(shown, ["'it''s'", r"'a\n'", r"E'\\\n''\u0001'"]);
+}
+
+#[test]
+fn normalize_prints_no_value_in_an_error() {
+    let bad = [
+        "ALTER ROLE r PASSWORD 'canary' VALID UNTILL 'infinity'",
+        "ALTER ROLE r PASSWORD canary",
+        "ALTER ROLE r canary",
+        "SELECT 1 'canary'",
+        "SELECT 'canary",
+        "SELECT $$canary",
+        "SELECT 424242canary",
+        "SELECT 'O'Hara', 'canary', 'D'Arcy'",
+        "SELECT E'canary\\u12'",
+        "SELECT JSON_OBJECT(RETURNING text FORMAT JSON ENCODING canary)",
+        "SELECT 'canary', :variable",
+        "SELECT 'canary\0'",
+        "\\canary 'canary'",
+        "\\if 'canary'",
+    ];
+    let is_quiet = |(_, output, errors): &(i32, String, String)| {
+        let both = format!("{output}{errors}");
+        both.contains("error") && !both.contains("canary") && !both.contains("424242")
+    };
+    for sql in bad {
+        let as_script = run(&["normalize"], sql);
+        assert!(as_script.0 == 1 && is_quiet(&as_script), "{as_script:?}");
+        let as_json = run(&["normalize", "--jsonl"], serde_json::json!(sql).to_string());
+        assert!(is_quiet(&as_json), "{as_json:?}");
+    }
+    for (arguments, input) in [
+        (&["normalize"][..], &b"SELECT 'canary\xff'"[..]),
+        (&["normalize", "--jsonl"], b"424242"),
+        (&["normalize", "SELECT", "'canary'"], b""),
+        (&["normalize", "SELECT", "canary"], b""),
+        (&["normalize", "-- SELECT 'canary'"], b""),
+        (&["--jsonl", "normalize", "SELECT 'canary'"], b""),
+    ] {
+        let outcome = run(arguments, input);
+        assert!(is_quiet(&outcome), "{outcome:?}");
+    }
+    assert!(run(&["normalize", "--lexer-onyl"], "").2.contains("--lexer-onyl"));
+}
+
+#[test]
 fn a_bad_statement_is_reported_with_its_line_and_the_rest_still_run() {
-    let input = b"COPY t FROM stdin;\n';\xff\n\\.\nSELECT 1,\n\t'\xc3\xa9' FORM t;\nSELECT '\xff';\nSELECT 2";
+    let input = b"COPY t FROM stdin;\n';\xff\n\\.\n\
+        SELECT 1,\n\t'\xc3\xa9' FORM t;\nSELECT '\xff';\nSELECT 2";
     let (status, output, errors) = run(&[], input);
     assert_eq!(status, 1);
     assert!(
         output.starts_with("COPY t FROM stdin;\n-- skipped (utility)")
             && output.ends_with("SELECT $1;\n-- $1  int4         2\n\n")
     );
-    let expected = "<stdin>:5: error: syntax error at or near \"t\"\n   'é' FORM t\n            ^\n<stdin>:6: error: the text is not valid UTF-8";
+    let expected = "<stdin>:5: error: syntax error at or near \"t\"\n   'é' FORM t\n            ^\n\
+        <stdin>:6: error: the text is not valid UTF-8";
     assert!(errors.starts_with(expected), "{errors}");
-    assert!(
-        matches!(run(&["missing.sql"], ""), (2, _, errors) if errors.contains("missing.sql: No such file"))
-    );
+    let (status, _, errors) = run(&["missing.sql"], "");
+    assert!(status == 2 && errors.contains("missing.sql: No such file"), "{errors}");
 }
 
 #[test]

@@ -5,5 +5,6 @@ mod support;
 
 mod files;
 mod proxy;
+mod scripts;
 
 const COMMAND: &str = env!("CARGO_BIN_EXE_pg-parameterize");

@@ -1,12 +1,13 @@
 //! The command line.
 
-use std::fs::File;
-use std::io::{self, Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use clap::{ArgAction, Subcommand, ValueEnum};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use pg_parameterize::{Dialect, Parser};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{ArgAction, CommandFactory, Parser, Subcommand, ValueEnum};
+use encoding_rs::Encoding;
+use pg_parameterize::Dialect;
+
+use crate::input::encoding_named;
 
 /// Turns literal PostgreSQL statements into $n text and bind values.
 ///
@@ -58,10 +59,13 @@ pub struct Input {
     /// The server's major version; by default the result is right for 15 to 18
     #[arg(long, value_name = "MAJOR")]
     server_version: Option<u32>,
-    /// The server's setting of that name
-    #[arg(long, value_name = "on|off", default_value = "on", action = ArgAction::Set, hide_possible_values = true)]
-    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
-    standard_conforming_strings: bool,
+    /// The server's setting of that name, until a script changes it
+    #[arg(long, value_name = "on|off", default_value = "on", action = ArgAction::Set)]
+    #[arg(hide_possible_values = true, value_parser = clap::builder::BoolishValueParser::new())]
+    pub standard_conforming_strings: bool,
+    /// The encoding of a file with no byte order mark, such as latin1 or utf-16le [default: utf-8]
+    #[arg(long, value_name = "LABEL", value_parser = encoding)]
+    pub encoding: Option<&'static Encoding>,
 }
 
 #[derive(clap::Args)]
@@ -110,54 +114,40 @@ impl Input {
             Dialect::default().standard_conforming_strings(self.standard_conforming_strings);
         self.server_version.map_or(dialect, |major| dialect.server_version(major))
     }
+}
 
-    pub fn parser(&self) -> Parser {
-        Parser::new().dialect(self.dialect())
+impl Args {
+    /// The process's arguments. On a mistake it prints a message and exits.
+    pub fn read() -> Args {
+        Args::try_parse().unwrap_or_else(|error| {
+            let is_normalize = std::env::args_os().any(|argument| argument == "normalize");
+            if is_normalize && quotes_sql(&error) {
+                let message = "an argument is neither an option nor the one SQL text or file; \
+                    it is not shown, since it may hold a value";
+                Args::command().error(error.kind(), message).exit();
+            }
+            error.exit()
+        })
     }
+}
 
-    /// The input's name for messages, and its bytes. A byte order mark is dropped, and UTF-16 is
-    /// converted.
-    pub fn open(&self) -> io::Result<(String, Box<dyn Read>)> {
-        let is_path = |text: &&str| {
-            let looks_like_one = text.ends_with(".sql") && !text.contains(char::is_whitespace);
-            *text == "-" || looks_like_one || Path::new(text).exists()
-        };
-        let path = self.file.as_deref().or(self.sql.as_deref().filter(is_path).map(Path::new));
-        let (name, mut reader): (String, Box<dyn Read>) = match (path, &self.sql) {
-            (Some(path), _) if path != Path::new("-") => {
-                let file = if path.is_dir() {
-                    Err(io::ErrorKind::IsADirectory.into())
-                } else {
-                    File::open(path)
-                };
-                let named = |error: io::Error| {
-                    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
-                };
-                (path.display().to_string(), Box::new(file.map_err(named)?))
-            }
-            (None, Some(sql)) => {
-                return Ok(("<argument>".to_owned(), Box::new(Cursor::new(sql.clone()))));
-            }
-            _ => ("<stdin>".to_owned(), Box::new(io::stdin())),
-        };
-        // SQL starts with an ASCII character, so UTF-16 with no mark shows in where the zero byte
-        // is.
-        let mut start = Vec::new();
-        reader.by_ref().take(2).read_to_end(&mut start)?;
-        let mark: &[u8] = match start[..] {
-            _ if self.jsonl => &[],
-            [1..0x80, 0] => &[0xFF, 0xFE],
-            [0, 1..0x80] => &[0xFE, 0xFF],
-            _ => &[],
-        };
-        let marked = mark.chain(Cursor::new(start)).chain(reader);
-        Ok((
-            name,
-            Box::new(
-                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(marked),
-            ),
-        ))
-    }
+/// Whether the error repeats an argument that may be SQL, or a part of it that the shell split off.
+fn quotes_sql(error: &clap::Error) -> bool {
+    let quoted = match error.kind() {
+        ErrorKind::UnknownArgument => error.get(ContextKind::InvalidArg),
+        ErrorKind::InvalidSubcommand | ErrorKind::ArgumentConflict => {
+            error.get(ContextKind::InvalidSubcommand)
+        }
+        _ => error.get(ContextKind::InvalidValue),
+    };
+    let Some(ContextValue::String(text)) = quoted else { return false };
+    let is_about_option = error.kind() != ErrorKind::UnknownArgument || text.starts_with("--");
+    let is_one_word = text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+    !(is_about_option && is_one_word)
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    encoding_named(label).ok_or("there is no such encoding; try utf-8, utf-16le or windows-1252")
 }
 
 /// SQL may start with a `--` comment, but then it has a line break, which no mistyped option has.

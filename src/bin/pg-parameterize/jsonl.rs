@@ -1,33 +1,57 @@
 //! `--jsonl`: one answer for each line, whatever the line holds.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Write};
 
+use encoding_rs::UTF_8;
+use pg_parameterize::Dialect;
 use serde_json::{Value, json};
 
+use crate::input::{self, Chunk, Ending, Source, Until};
+use crate::report;
 use crate::task::{Answer, Task};
 
-pub fn run(input: impl Read, task: &mut Task, out: &mut impl Write) -> io::Result<()> {
-    let (mut input, mut line) = (BufReader::with_capacity(64 << 10, input), Vec::new());
+pub fn run(
+    mut source: Source,
+    dialect: Dialect,
+    task: &mut Task,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let hides_values = task.hides_values();
     loop {
-        // The other side may be waiting for this answer before it sends more.
-        if !input.buffer().contains(&b'\n') {
-            out.flush()?;
-        }
-        line.clear();
-        if input.read_until(b'\n', &mut line)? == 0 {
+        // The other side may be waiting for an answer before it sends more.
+        let line = source.read(Until::LineEnd, UTF_8, &mut || out.flush())?;
+        if line.ending == Ending::EndOfInput && line.text.is_empty() {
             return out.flush();
         }
-        let object = match serde_json::from_slice::<String>(&line) {
-            Ok(sql) => match task.run(&sql) {
+        let object = match statement_in(&line, hides_values) {
+            Ok(sql) => match task.run(&sql, dialect) {
                 Ok(answer) => to_json(&answer),
-                Err(error) => json!({ "error": error.message(), "position": error.position() }),
+                Err(error) => {
+                    let message = report::message_of(&error, hides_values);
+                    json!({ "error": message, "position": error.position() })
+                }
             },
-            Err(error) => {
-                json!({ "error": format!("the line is not a JSON string: {error}"), "position": null })
-            }
+            Err(message) => json!({ "error": message, "position": null }),
         };
         writeln!(out, "{object}")?;
     }
+}
+
+fn statement_in(line: &Chunk, hides_values: bool) -> Result<String, String> {
+    if let Some(encoding) = line.invalid_in {
+        return Err(input::invalid_text(encoding));
+    }
+    if line.text.contains('\0') {
+        return Err(input::NUL_IN_TEXT.to_owned());
+    }
+    serde_json::from_str(&line.text).map_err(|error| {
+        // An error about the type of the data quotes the data.
+        if hides_values && error.is_data() {
+            "the line is not a JSON string".to_owned()
+        } else {
+            format!("the line is not a JSON string: {error}")
+        }
+    })
 }
 
 fn to_json(answer: &Answer<'_>) -> Value {
@@ -42,7 +66,8 @@ fn to_json(answer: &Answer<'_>) -> Value {
             let mut object = json!({ "sql": statement.sql(), "params": Value::from_iter(params) });
             if *explain {
                 object["inline"] = Value::from_iter(statement.inline_literals().map(|literal| {
-                    json!({ "text": statement.original()[literal.span()], "reason": literal.reason().name() })
+                    let text = &statement.original()[literal.span()];
+                    json!({ "text": text, "reason": literal.reason().name() })
                 }));
             }
             object

@@ -4,21 +4,8 @@ use std::io::{self, Write};
 
 use pg_parameterize::{Error, Parameterized};
 
-use crate::script::Statement;
+use crate::script::{Flaw, Passage, VARIABLE, variable_name};
 use crate::task::Answer;
-
-#[derive(Clone)]
-pub struct Failure {
-    pub message: String,
-    /// In characters, from 1.
-    pub position: Option<usize>,
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Failure {
-        Failure { message: error.message().to_owned(), position: error.position() }
-    }
-}
 
 pub fn answer(answer: &Answer<'_>, out: &mut impl Write) -> io::Result<()> {
     match answer {
@@ -36,19 +23,19 @@ fn rewritten(statement: &Parameterized<'_>, explain: bool, out: &mut impl Write)
     }
     let width = statement.params().len().to_string().len();
     for (param, number) in statement.params().zip(1..) {
-        let (type_name, quote) = match param.type_oid() {
-            16 => ("bool", ""),
-            20 => ("int8", ""),
-            23 => ("int4", ""),
-            1560 => ("bit", ""),
-            1700 => ("numeric", ""),
-            _ => ("unspecified", "'"),
+        let type_name = match param.type_oid() {
+            16 => Some("bool"),
+            20 => Some("int8"),
+            23 => Some("int4"),
+            1560 => Some("bit"),
+            1700 => Some("numeric"),
+            _ => None,
         };
-        writeln!(
-            out,
-            "-- ${number:<width$}  {type_name:<11}  {quote}{}{quote}",
-            on_one_line(param.value())
-        )?;
+        let (type_name, value) = match type_name {
+            Some(type_name) => (type_name, param.value().to_owned()),
+            None => ("unspecified", string_literal(param.value())),
+        };
+        writeln!(out, "-- ${number:<width$}  {type_name:<11}  {value}")?;
     }
     for literal in statement.inline_literals().take_while(|_| explain) {
         let (text, reason) = (on_one_line(&statement.original()[literal.span()]), literal.reason());
@@ -57,35 +44,77 @@ fn rewritten(statement: &Parameterized<'_>, explain: bool, out: &mut impl Write)
     writeln!(out)
 }
 
+/// The value as an SQL string on one line.
+fn string_literal(value: &str) -> String {
+    let quoted = value.replace('\'', "''");
+    if value.contains(char::is_control) {
+        format!("E'{}'", on_one_line(&quoted.replace('\\', "\\\\")))
+    } else {
+        format!("'{quoted}'")
+    }
+}
+
+/// Writes control characters as the escapes of an `E'…'` string.
 fn on_one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
-    text.chars()
-        .for_each(|c| if c.is_control() { line.extend(c.escape_default()) } else { line.push(c) });
+    for character in text.chars() {
+        match character {
+            '\n' | '\r' | '\t' => line.extend(character.escape_default()),
+            _ if character.is_control() => line += &format!("\\u{:04x}", u32::from(character)),
+            _ => line.push(character),
+        }
+    }
     line
 }
 
-/// `name:line: error: message`, and the part of the line at fault with a caret under it.
-pub fn failure(
-    name: &str,
-    statement: &Statement<'_>,
-    failure: &Failure,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    const CONTEXT: usize = 60;
-    let (sql, skip) = (statement.sql, failure.position.unwrap_or(1).saturating_sub(1));
-    let (before, after) =
-        sql.split_at(sql.char_indices().nth(skip).map_or(sql.len(), |(at, _)| at));
-    let line = statement.line + before.matches('\n').count();
-    let message: String = failure.message.chars().take(4 * CONTEXT).collect();
-    let mut text = format!("{name}:{line}: error: {}\n", on_one_line(&message));
-    if failure.position.is_some() {
-        let printable = |c: char| if c.is_control() { ' ' } else { c };
-        let left = Vec::from_iter(
-            before.chars().rev().take_while(|&c| c != '\n').take(CONTEXT).map(printable),
-        );
-        let right = after.chars().take_while(|&c| c != '\n').take(CONTEXT).map(printable);
-        text += &format!("  {}\n", String::from_iter(left.iter().rev().copied().chain(right)));
-        text += &format!("  {}^\n", " ".repeat(left.len()));
+/// With `hides_values`, the message repeats nothing from the statement. Even a bare word may be a
+/// value, if a quote before it is missing.
+pub fn message_of(error: &Error, hides_values: bool) -> String {
+    let message = error.message();
+    if !hides_values {
+        return message.to_owned();
     }
-    out.write_all(text.as_bytes())
+    // PostgreSQL puts the text that it repeats in double quotes, or after a colon.
+    let message = message.split(" at or near ").next().unwrap_or_default();
+    match message.find(['"', ':']) {
+        Some(at) => format!("{} …", message[..at].trim_end()),
+        None => message.to_owned(),
+    }
+}
+
+/// What the error says about a statement of a script.
+pub fn flaw_of(error: &Error, sql: &str, hides_values: bool) -> Flaw {
+    let offset = error.position().map(|position| {
+        let character = sql.char_indices().nth(position.saturating_sub(1));
+        character.map_or(sql.len(), |(offset, _)| offset)
+    });
+    // The script has not set this variable, but psql's command line may.
+    let is_at_variable = offset.is_some_and(|at| {
+        let rest = &sql[at..];
+        rest.starts_with(":{?") || rest.starts_with(':') && variable_name(rest, 1).is_some()
+    });
+    let message = message_of(error, hides_values);
+    let message = if is_at_variable { format!("{message}; {VARIABLE}") } else { message };
+    Flaw { message, offset }
+}
+
+/// `name:line: error: message`, and the part of the line at fault with a caret under it. With
+/// `hides_values`, a count of characters stands for that part.
+pub fn flaw(name: &str, passage: &Passage, flaw: &Flaw, hides_values: bool) -> String {
+    const CONTEXT: usize = 60;
+    let line = passage.line_at(flaw.offset.unwrap_or(0));
+    let message: String = flaw.message.chars().take(4 * CONTEXT).collect();
+    let heading = format!("{name}:{line}: error: {}", on_one_line(&message));
+    let Some(offset) = flaw.offset else { return heading + "\n" };
+    let (before, after) = passage.text.split_at(offset);
+    if hides_values {
+        let position = before.chars().count() + 1;
+        return format!("{heading} (at character {position} of the statement)\n");
+    }
+    let is_on_line = |&c: &char| c != '\n';
+    let printable = |c: char| if c.is_control() { ' ' } else { c };
+    let left = Vec::from_iter(before.chars().rev().take_while(is_on_line).take(CONTEXT));
+    let right = after.chars().take_while(is_on_line).take(CONTEXT);
+    let excerpt = String::from_iter(left.iter().rev().copied().chain(right).map(printable));
+    format!("{heading}\n  {excerpt}\n  {}^\n", " ".repeat(left.len()))
 }

@@ -5,13 +5,13 @@ use pg_parameterize::{
     RewriterConfig, Scratch, Tree,
 };
 
-use crate::args::{Input, NormalizeFlags};
+use crate::args::NormalizeFlags;
 
 pub enum Task {
-    Rewrite { dialect: Dialect, cache: Option<Box<(Rewriter, Scratch)>>, explain: bool },
-    Normalize { parser: Parser, options: NormalizeOptions, lexer_only: bool },
-    Fingerprint(Parser),
-    Tree(Parser),
+    Rewrite { cache: Option<Box<(Rewriter, Scratch)>>, explain: bool },
+    Normalize { options: NormalizeOptions, lexer_only: bool },
+    Fingerprint,
+    Tree,
 }
 
 pub enum Answer<'a> {
@@ -22,40 +22,46 @@ pub enum Answer<'a> {
 }
 
 impl Task {
-    pub fn rewrite(input: &Input, cached: bool, explain: bool) -> Task {
+    pub fn rewrite(cached: bool, explain: bool) -> Task {
         let cache = || {
             Box::new((
                 Rewriter::new(RewriterConfig::default().literals(Literals::All)),
                 Scratch::default(),
             ))
         };
-        Task::Rewrite { dialect: input.dialect(), cache: cached.then(cache), explain }
+        Task::Rewrite { cache: cached.then(cache), explain }
     }
 
-    pub fn normalize(input: &Input, flags: &NormalizeFlags) -> Task {
+    pub fn normalize(flags: &NormalizeFlags) -> Task {
         let options = NormalizeOptions::default()
             .strip_comments(flags.strip_comments)
             .squash_lists(flags.squash_lists);
-        Task::Normalize { parser: input.parser(), options, lexer_only: flags.lexer_only }
+        Task::Normalize { options, lexer_only: flags.lexer_only }
     }
 
-    pub fn run<'a>(&'a mut self, sql: &'a str) -> Result<Answer<'a>, Error> {
+    /// Whether no value may be printed, even in an error.
+    pub fn hides_values(&self) -> bool {
+        matches!(self, Task::Normalize { .. })
+    }
+
+    pub fn run<'a>(&'a mut self, sql: &'a str, dialect: Dialect) -> Result<Answer<'a>, Error> {
+        let parser = Parser::new().dialect(dialect);
         match self {
-            Task::Rewrite { dialect, cache, explain } => {
+            Task::Rewrite { cache, explain } => {
                 let statement = match cache.as_deref_mut() {
-                    Some((rewriter, scratch)) => rewriter.rewrite(sql, *dialect, scratch)?,
-                    None => Parser::new().dialect(*dialect).parameterize(sql)?,
+                    Some((rewriter, scratch)) => rewriter.rewrite(sql, dialect, scratch)?,
+                    None => parser.parameterize(sql)?,
                 };
                 Ok(Answer::Rewritten { statement, explain: *explain })
             }
-            Task::Normalize { parser, options, lexer_only: true } => {
+            Task::Normalize { options, lexer_only: true } => {
                 Ok(Answer::Normalized(parser.redact(sql, *options)))
             }
-            Task::Normalize { parser, options, .. } => {
+            Task::Normalize { options, lexer_only: false } => {
                 parser.normalize(sql, *options).map(Answer::Normalized)
             }
-            Task::Fingerprint(parser) => parser.fingerprint(sql).map(Answer::Fingerprint),
-            Task::Tree(parser) => parser.parse(sql).map(Answer::Tree),
+            Task::Fingerprint => parser.fingerprint(sql).map(Answer::Fingerprint),
+            Task::Tree => parser.parse(sql).map(Answer::Tree),
         }
     }
 }

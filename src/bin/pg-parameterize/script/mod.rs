@@ -1,49 +1,97 @@
-//! Reads a psql script one statement at a time, passing over backslash commands and COPY data.
+//! Reads a psql script one statement at a time.
+//!
+//! It gives the statements that psql would send. Where only running psql could tell what those
+//! are, it gives a problem instead, so that no statement goes missing unreported.
 
-use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read};
-use std::ops::Range;
+mod command;
+mod scanner;
+mod session;
+mod statement;
 
-use pg_parameterize::{Parser, Token, TokenKind};
+use std::collections::{HashSet, VecDeque};
+use std::{io, mem};
 
-use crate::report::Failure;
+use command::Action;
+use pg_parameterize::Dialect;
+pub use scanner::variable_name;
+use scanner::{Mark, Scanner};
+use session::{Session, UnknownEncoding};
+use statement::{Cause, Draft, copy_source};
+pub use statement::{Flaw, Passage, Statement, VARIABLE};
 
-pub struct Statement<'a> {
-    pub sql: &'a str,
-    /// Of its first character, from 1.
-    pub line: usize,
-    /// Why its bytes cannot be read as text.
-    pub flaw: Option<Failure>,
+use crate::input::{self, Chunk, Ending, Source, Until};
+
+const CONDITIONAL: &str =
+    "psql conditionals (\\if) are not evaluated; the statements of every branch are read";
+const AFTER_QUIT: &str = "psql stops at \\q, so this statement and those after it are not read";
+const ENDLESS_COPY: &str =
+    "the data of this COPY does not end with a line \\. so the rest of the input was taken as data";
+const UNKNOWN_ENCODING: &str =
+    "this client encoding cannot be read; name the file's encoding with --encoding, or convert it";
+const UNICODE_LINE_END: &str = "PostgreSQL does not end a line at U+0085, U+2028 or U+2029, \
+    so what follows is passed over; save the file with LF or CRLF line ends";
+
+pub enum Item {
+    Statement(Statement),
+    /// Something to report that is not the fault of one statement's text.
+    Problem(Passage, Flaw),
 }
 
-pub struct Script<R> {
-    input: BufReader<R>,
-    parser: Parser,
-    /// Whole lines, with LF line ends. What is before `at` has been dealt with.
-    text: String,
-    at: usize,
-    /// The line that `at` is on.
+/// The first line end outside quotes shows whether a lone CR inside quotes is one too.
+#[derive(Clone, Copy, PartialEq)]
+enum LineEnds {
+    Unknown,
+    CarriageReturns,
+    LineFeeds,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Reading,
+    /// psql would have stopped at `\q`. We read on, to report a statement that it never reaches.
+    AfterQuit,
+    Finished,
+}
+
+pub struct Script {
+    source: Source,
+    progress: Progress,
+    /// The number of the line being read, from 1.
     line: usize,
-    /// Where `text` has a replacement for bytes that were not UTF-8.
-    invalid: VecDeque<usize>,
-    is_at_end: bool,
-    /// COPY data starts on the next line.
-    has_data_next: bool,
+    line_ends: LineEnds,
+    scanner: Scanner,
+    session: Session,
+    draft: Draft,
+    /// Statements that `\;` ended. psql sends them with the next.
+    unsent: Vec<Statement>,
+    /// What `\g` sends again when there is nothing new.
+    last_sent: Vec<Statement>,
+    ready: VecDeque<Item>,
+    /// The line of each COPY whose data comes after the line being read.
+    copies: Vec<usize>,
+    variables: HashSet<String>,
+    open_conditionals: usize,
+    /// The last line on which a Unicode line end was reported.
+    unicode_line_end_at: Option<usize>,
 }
 
-impl<R: Read> Script<R> {
-    pub fn new(input: R, parser: Parser) -> Script<R> {
-        let (input, text, invalid) =
-            (BufReader::with_capacity(64 << 10, input), String::new(), VecDeque::new());
+impl Script {
+    pub fn new(source: Source, dialect: Dialect, standard_strings: bool) -> Script {
         Script {
-            input,
-            parser,
-            text,
-            at: 0,
+            source,
+            progress: Progress::Reading,
             line: 1,
-            invalid,
-            is_at_end: false,
-            has_data_next: false,
+            line_ends: LineEnds::Unknown,
+            scanner: Scanner::default(),
+            session: Session::new(dialect, standard_strings),
+            draft: Draft::default(),
+            unsent: Vec::new(),
+            last_sent: Vec::new(),
+            ready: VecDeque::new(),
+            copies: Vec::new(),
+            variables: HashSet::new(),
+            open_conditionals: 0,
+            unicode_line_end_at: None,
         }
     }
 
@@ -51,156 +99,343 @@ impl<R: Read> Script<R> {
     pub fn next(
         &mut self,
         mut before_waiting: impl FnMut() -> io::Result<()>,
-    ) -> io::Result<Option<Statement<'_>>> {
-        if std::mem::take(&mut self.has_data_next) {
-            before_waiting()?;
-            self.skip_copy_data()?;
+    ) -> io::Result<Option<Item>> {
+        while self.progress != Progress::Finished && !self.has_item() {
+            self.read_chunk(&mut before_waiting)?;
         }
-        let (span, end) = loop {
-            let mut pieces = self.parser.split(&self.text[self.at..]);
-            let absolute = |span: Range<usize>| self.at + span.start..self.at + span.end;
-            let (piece, terminator) = (pieces.next().map(absolute), pieces.terminator_end());
-            // Without a semicolon, only a backslash command or the end of the text ends a piece.
-            let is_command = |span: &Range<usize>| self.text[span.clone()].starts_with('\\');
-            match (piece, terminator) {
-                (Some(span), Some(end)) => break (span, self.at + end),
-                (Some(command), _) if is_command(&command) => {
-                    self.advance(command.end);
-                    if reads_standard_input(&self.text[command.start + 1..command.end]) {
-                        self.skip_copy_data()?;
-                    }
-                }
-                (piece, _) => match (piece, pieces.next().map(absolute)) {
-                    (Some(span), Some(command)) if sends_query(&self.text[command.clone()]) => {
-                        break (span, command.end);
-                    }
-                    (Some(span), Some(command))
-                        if self.text[command.clone()].starts_with("\\;") =>
-                    {
-                        break (span, command.start + 2);
-                    }
-                    (_, Some(command)) => {
-                        self.text.replace_range(command.clone(), &" ".repeat(command.len()))
-                    }
-                    (Some(span), _) if self.is_at_end => break (span, self.text.len()),
-                    (None, _) if self.is_at_end => return Ok(None),
-                    _ => {
-                        before_waiting()?;
-                        self.read_more()?;
-                    }
-                },
-            }
-        };
-        self.has_data_next = self.copies_from_script(&self.text[span.clone()]);
-        let span = self.with_block_comments(span, end);
-        self.advance(span.start);
-        let (line, invalid) =
-            (self.line, self.invalid.front().copied().filter(|&at| at < span.end));
-        self.advance(end);
-        let sql = &self.text[span.clone()];
-
-        let flaw = invalid.map(|at| Failure {
-            message: "the text is not valid UTF-8; save the file as UTF-8 or UTF-16".to_owned(),
-            position: Some(self.text[span.start..at].chars().count() + 1),
-        });
-        Ok(Some(Statement { sql, line, flaw }))
+        let mut item = self.ready.pop_front();
+        if let Some(Item::Statement(statement)) = &mut item
+            && self.line_ends == LineEnds::CarriageReturns
+        {
+            statement.passage.text = statement.passage.text.replace('\r', "\n");
+        }
+        Ok(item)
     }
 
-    /// Takes in the block comments that start a statement's first line or come before its
-    /// semicolon.
-    fn with_block_comments(&self, span: Range<usize>, end: usize) -> Range<usize> {
-        let are_comments = |text: &str| {
-            let is_block = |token: &Token| text[token.span()].starts_with("/*");
-            self.parser.scan(text).is_ok_and(|tokens| tokens.iter().all(is_block))
-        };
-        let before =
-            self.text[self.at..span.start].rsplit('\n').next().unwrap_or_default().trim_start();
-        let after = self.text[span.end..end].trim_end_matches(';').trim_end();
-        let [before, after] = [before, after]
-            .map(|text| if !text.is_empty() && are_comments(text) { text.len() } else { 0 });
-        span.start - before..span.end + after
-    }
-
-    fn advance(&mut self, to: usize) {
-        self.line += self.text[self.at..to].matches('\n').count();
-        self.at = to;
-        self.invalid.drain(..self.invalid.partition_point(|&at| at < to));
-    }
-
-    /// Reads at least one line. While a statement is long, it reads as much again, so that time
-    /// stays linear.
-    fn read_more(&mut self) -> io::Result<()> {
-        self.text.drain(..self.at);
-        self.invalid.iter_mut().for_each(|at| *at -= self.at);
-        self.at = 0;
-        let wanted = if self.text.len() > 4096 { 2 * self.text.len() } else { 0 };
-        let mut line = Vec::new();
-        loop {
-            line.clear();
-            self.is_at_end = self.input.read_until(b'\n', &mut line)? == 0;
-            if line.ends_with(b"\r\n") {
-                line.remove(line.len() - 2);
+    /// A statement with a lone CR in quotes waits until we know what that is.
+    fn has_item(&self) -> bool {
+        match self.ready.front() {
+            Some(Item::Statement(statement)) if self.line_ends == LineEnds::Unknown => {
+                !statement.passage.has_line_break()
             }
-            for chunk in line.utf8_chunks() {
-                self.text.push_str(chunk.valid());
-                if !chunk.invalid().is_empty() {
-                    self.invalid.push_back(self.text.len());
-                    self.text.push(char::REPLACEMENT_CHARACTER);
-                }
-            }
-            if self.is_at_end || self.text.len() >= wanted && !self.input.buffer().contains(&b'\n')
-            {
-                return Ok(());
-            }
+            front => front.is_some(),
         }
     }
 
-    fn copies_from_script(&self, sql: &str) -> bool {
-        if !sql.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("copy")) {
-            return false;
-        }
-        let tokens = self
-            .parser
-            .scan(sql)
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|token| token.kind() != TokenKind::Comment);
-        let words = Vec::from_iter(tokens.map(|token| &sql[token.span()]));
-        words.get(1) != Some(&"(") && words.windows(2).any(|pair| is_from_stdin(pair[0], pair[1]))
+    fn read(
+        &mut self,
+        until: Until,
+        before_waiting: &mut impl FnMut() -> io::Result<()>,
+    ) -> io::Result<Chunk> {
+        self.source.read(until, self.session.settings().client_encoding, before_waiting)
     }
 
-    /// Passes the rest of this line, and then the lines up to `\.`.
-    fn skip_copy_data(&mut self) -> io::Result<()> {
-        let mut is_first = true;
-        loop {
-            if self.at == self.text.len() && !self.is_at_end {
-                self.read_more()?;
-            }
-            let Some(line) = self.text[self.at..].split_inclusive('\n').next() else {
-                return Ok(());
+    fn read_chunk(
+        &mut self,
+        before_waiting: &mut impl FnMut() -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut chunk = self.read(Until::SemicolonOrLineEnd, before_waiting)?;
+        // Joining files leaves their byte order marks at the starts of lines.
+        if chunk.text.starts_with('\u{feff}') && !self.scanner.is_enclosed() {
+            chunk.text.remove(0);
+        }
+        // The text before `kept` is in the draft, or has been dealt with.
+        let mut kept = 0;
+        let mut at = 0;
+        while self.progress != Progress::Finished {
+            let standard_strings = self.session.settings().standard_strings;
+            let mark = self.scanner.next_mark(&chunk.text, &mut at, standard_strings);
+            let end = match mark {
+                Some(Mark::Semicolon(end) | Mark::Backslash(end)) => end,
+                Some(Mark::Variable { colon, .. }) => colon,
+                None => chunk.text.len(),
             };
-            let is_last = !std::mem::take(&mut is_first) && line.trim_end() == "\\.";
-            self.advance(self.at + line.len());
-            if is_last {
+            self.keep(&chunk, kept, end);
+            kept = match mark {
+                Some(Mark::Semicolon(_)) => {
+                    if self.end_at_semicolon() {
+                        self.send();
+                    }
+                    at
+                }
+                Some(Mark::Backslash(_)) => {
+                    at += self.backslash(&mut chunk, at, before_waiting)?;
+                    at
+                }
+                Some(Mark::Variable { colon, name }) => {
+                    if self.variables.contains(&chunk.text[name]) {
+                        self.draft.add_flaw(self.draft.passage.text.len(), Cause::Variable);
+                    }
+                    colon
+                }
+                None => {
+                    if self.scanner.is_in_line_comment() {
+                        let start = self.scanner.take_line_comment_start().unwrap_or(0);
+                        self.check_passed_over(&chunk.text[start..]);
+                    }
+                    return self.end_chunk(chunk.ending, before_waiting);
+                }
+            };
+        }
+        Ok(())
+    }
+
+    /// Adds a part of the chunk to the statement being gathered.
+    fn keep(&mut self, chunk: &Chunk, start: usize, end: usize) {
+        let text = &chunk.text[start..end];
+        let base = self.draft.passage.text.len();
+        if let Some(opening) = self.scanner.take_opening() {
+            self.draft.last_opening = base + opening - start;
+        }
+        if let Some(encoding) = chunk.invalid_in {
+            for (offset, _) in text.match_indices(char::REPLACEMENT_CHARACTER) {
+                self.draft.add_flaw(base + offset, Cause::InvalidIn(encoding));
+            }
+        }
+        for (offset, _) in text.match_indices('\0') {
+            self.draft.add_flaw(base + offset, Cause::Nul);
+        }
+        self.draft.passage.push(text, self.line);
+    }
+
+    fn end_chunk(
+        &mut self,
+        ending: Ending,
+        before_waiting: &mut impl FnMut() -> io::Result<()>,
+    ) -> io::Result<()> {
+        match ending {
+            Ending::Semicolon => return Ok(()),
+            Ending::EndOfInput => {
+                self.end_statement();
+                self.send();
+                self.progress = Progress::Finished;
+                return Ok(());
+            }
+            Ending::CarriageReturn if self.scanner.is_in_quotes() => {
+                self.draft.passage.push("\r", self.line);
+                if self.line_ends == LineEnds::LineFeeds {
+                    return Ok(());
+                }
+            }
+            Ending::CarriageReturn => {
+                self.draft.passage.push("\n", self.line);
+                if self.line_ends == LineEnds::Unknown {
+                    self.line_ends = LineEnds::CarriageReturns;
+                }
+            }
+            Ending::LineFeed => {
+                self.draft.passage.push("\n", self.line);
+                self.line_ends = LineEnds::LineFeeds;
+            }
+        }
+        self.scanner.end_line();
+        self.line += 1;
+        for line in mem::take(&mut self.copies) {
+            self.skip_copy_data(line, before_waiting)?;
+        }
+        Ok(())
+    }
+
+    /// Passes the lines up to `\.`, for the COPY on `copy_line`.
+    fn skip_copy_data(
+        &mut self,
+        copy_line: usize,
+        before_waiting: &mut impl FnMut() -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut has_data = false;
+        loop {
+            let data = self.read(Until::LineEnd, before_waiting)?;
+            self.line += 1;
+            match data.text.trim_end() {
+                "\\." => return Ok(()),
+                "" => {}
+                _ => has_data = true,
+            }
+            if data.ending == Ending::EndOfInput {
+                if has_data {
+                    self.report_line(copy_line, ENDLESS_COPY);
+                }
                 return Ok(());
             }
         }
     }
-}
 
-fn is_from_stdin(first: &str, second: &str) -> bool {
-    first.eq_ignore_ascii_case("from") && second.trim_end_matches(';').eq_ignore_ascii_case("stdin")
-}
+    /// Returns whether the semicolon ended a statement, and was not a part of one.
+    fn end_at_semicolon(&mut self) -> bool {
+        let word = self.scanner.take_first_word();
+        let in_parentheses = self.scanner.is_in_parentheses();
+        let ends = self.draft.ends_at_semicolon(word, in_parentheses, self.session.dialect());
+        if ends {
+            self.end_statement();
+        } else {
+            self.draft.passage.push(";", self.line);
+        }
+        ends
+    }
 
-/// Whether a backslash command, given without its backslash, is `\copy … from stdin`.
-fn reads_standard_input(command: &str) -> bool {
-    let words = Vec::from_iter(command.split_whitespace());
-    words.first().is_some_and(|word| word.eq_ignore_ascii_case("copy"))
-        && words.windows(2).any(|w| is_from_stdin(w[0], w[1]))
-}
+    fn end_statement(&mut self) {
+        let mut scanner = mem::take(&mut self.scanner);
+        let draft = mem::take(&mut self.draft);
+        let dialect = self.session.dialect();
+        let finished = draft.finish(scanner.take_first_word(), scanner.is_enclosed(), dialect);
+        if let Some(mut statement) = finished {
+            let settings = self.session.settings();
+            statement.has_quiet_escapes =
+                !settings.standard_strings && !settings.escape_string_warning;
+            self.unsent.push(statement);
+        }
+    }
 
-/// Whether a backslash command ends the statement before it, as a semicolon does.
-fn sends_query(command: &str) -> bool {
-    let name = command[1..].split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-    matches!(name, "g" | "gx" | "gset" | "gexec" | "gdesc" | "crosstabview" | "watch")
+    /// Hands on the statements that psql would send now, and follows what they do.
+    fn send(&mut self) {
+        self.last_sent = mem::take(&mut self.unsent);
+        for statement in self.last_sent.clone() {
+            let sql = &statement.passage.text;
+            let line = statement.passage.line_at(0);
+            if self.progress != Progress::Reading {
+                self.progress = Progress::Finished;
+                return self.report_line(line, AFTER_QUIT);
+            }
+            if statement.first_word == "copy" {
+                self.expect_data(sql, line);
+            }
+            let outcome = self.session.follow(sql, &statement.first_word);
+            self.ready.push_back(Item::Statement(statement));
+            self.check_encoding(outcome, line);
+        }
+    }
+
+    fn expect_data(&mut self, copy: &str, line: usize) {
+        let reads_script = match copy_source(copy, self.session.dialect()).as_deref() {
+            Some("stdin" | "stdout") => true,
+            Some("pstdin" | "pstdout") => self.source.is_standard_input,
+            _ => false,
+        };
+        if reads_script {
+            self.copies.push(line);
+        }
+    }
+
+    fn check_encoding(&mut self, outcome: Result<(), UnknownEncoding>, line: usize) {
+        if outcome.is_err() && !self.source.has_stated_encoding() {
+            self.report_line(line, UNKNOWN_ENCODING);
+        }
+    }
+
+    /// Deals with what follows a backslash, from `at`, and returns its length.
+    fn backslash(
+        &mut self,
+        chunk: &mut Chunk,
+        at: usize,
+        before_waiting: &mut impl FnMut() -> io::Result<()>,
+    ) -> io::Result<usize> {
+        if chunk.text[at..].starts_with(';') {
+            self.end_at_semicolon();
+            return Ok(1);
+        }
+        if chunk.text[at..].starts_with(':') {
+            self.draft.passage.push(":", self.line);
+            return Ok(1);
+        }
+        if chunk.ending == Ending::Semicolon {
+            let rest = self.read(Until::LineEnd, before_waiting)?;
+            chunk.text.push_str(&rest.text);
+            chunk.ending = rest.ending;
+            chunk.invalid_in = chunk.invalid_in.or(rest.invalid_in);
+        }
+        let (action, length) = command::read(&chunk.text[at..]);
+        let written = &chunk.text[at - 1..at + length];
+        if written.contains('\0') {
+            self.report_line(self.line, input::NUL_IN_TEXT);
+        } else {
+            self.check_passed_over(written);
+            self.act(action, written);
+        }
+        Ok(length)
+    }
+
+    fn act(&mut self, action: Action<'_>, written: &str) {
+        match action {
+            Action::Nothing => {}
+            Action::Send => self.send_or_repeat(),
+            Action::SendAndStore { prefix } => {
+                self.send_or_repeat();
+                let columns = self.last_sent.last().map(Statement::column_names);
+                for column in columns.unwrap_or_default() {
+                    self.variables.insert(format!("{prefix}{column}"));
+                }
+            }
+            Action::Reset => {
+                self.end_statement();
+                self.unsent.clear();
+            }
+            // We cannot tell whether psql would take this branch, and have said so.
+            Action::Quit if self.open_conditionals > 0 => {}
+            Action::Quit if self.progress != Progress::Reading => {}
+            Action::Quit => {
+                self.end_statement();
+                self.send();
+                self.last_sent.clear();
+                self.progress = Progress::AfterQuit;
+            }
+            Action::Connect => self.session.reconnect(),
+            Action::Copy(copy) => self.expect_data(copy, self.line),
+            Action::SetEncoding(name) => {
+                let outcome = self.session.set_encoding(name);
+                self.check_encoding(outcome, self.line);
+            }
+            Action::SetVariable(name) => _ = self.variables.insert(name.to_owned()),
+            Action::UnsetVariable(name) => _ = self.variables.remove(name),
+            Action::If => {
+                self.open_conditionals += 1;
+                self.report_command(written, CONDITIONAL);
+                self.cross_branch();
+            }
+            Action::Else | Action::EndIf if self.open_conditionals == 0 => {
+                self.report_command(written, "this part of a psql conditional has no \\if");
+            }
+            Action::Else => self.cross_branch(),
+            Action::EndIf => {
+                self.open_conditionals -= 1;
+                self.cross_branch();
+            }
+            Action::Refuse(why) => self.report_command(written, &why),
+        }
+    }
+
+    fn send_or_repeat(&mut self) {
+        self.end_statement();
+        if self.unsent.is_empty() {
+            self.unsent = mem::take(&mut self.last_sent);
+        }
+        self.send();
+    }
+
+    /// A statement that has begun would be a blend of branches, which psql never sends.
+    fn cross_branch(&mut self) {
+        if self.scanner.has_seen_word() || self.draft.is_in_block() {
+            self.draft.is_blended = true;
+        }
+    }
+
+    /// A line end that PostgreSQL does not know would turn statements into a comment or command.
+    fn check_passed_over(&mut self, text: &str) {
+        let Some((_, after)) = text.split_once(['\u{85}', '\u{2028}', '\u{2029}']) else { return };
+        let may_be_only_line = self.line_ends == LineEnds::Unknown && !after.trim().is_empty();
+        if (after.contains(';') || may_be_only_line) && self.unicode_line_end_at != Some(self.line)
+        {
+            self.unicode_line_end_at = Some(self.line);
+            self.report_line(self.line, UNICODE_LINE_END);
+        }
+    }
+
+    fn report_line(&mut self, line: usize, message: &str) {
+        let flaw = Flaw { message: message.to_owned(), offset: None };
+        self.ready.push_back(Item::Problem(Passage::new("", line), flaw));
+    }
+
+    fn report_command(&mut self, written: &str, message: &str) {
+        let flaw = Flaw { message: message.to_owned(), offset: Some(0) };
+        self.ready.push_back(Item::Problem(Passage::new(written, self.line), flaw));
+    }
 }

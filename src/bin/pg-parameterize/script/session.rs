@@ -1,0 +1,233 @@
+//! Follows the settings that change how the rest of a script is read.
+
+use encoding_rs::{Encoding, UTF_8};
+use pg_parameterize::ast::{
+    Constant, DiscardMode, Node, SelectStmt, TransactionStmt, TransactionStmtKind, VariableSetKind,
+    VariableSetStmt,
+};
+use pg_parameterize::{Dialect, Parser};
+
+use crate::input::encoding_named;
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub standard_strings: bool,
+    pub escape_string_warning: bool,
+    pub client_encoding: &'static Encoding,
+}
+
+/// A script has named an encoding that we cannot read.
+pub struct UnknownEncoding;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Session,
+    Transaction,
+}
+
+/// What a rollback restores.
+#[derive(Clone, Copy)]
+struct State {
+    now: Settings,
+    /// The same without what SET LOCAL did.
+    after_commit: Settings,
+}
+
+/// The session as it would be if every statement succeeded.
+pub struct Session {
+    dialect: Dialect,
+    defaults: Settings,
+    state: State,
+    /// The state at BEGIN, if a transaction is open.
+    at_begin: Option<State>,
+    savepoints: Vec<(String, State)>,
+}
+
+impl Session {
+    pub fn new(dialect: Dialect, standard_strings: bool) -> Session {
+        let defaults =
+            Settings { standard_strings, escape_string_warning: true, client_encoding: UTF_8 };
+        let state = State { now: defaults, after_commit: defaults };
+        Session { dialect, defaults, state, at_begin: None, savepoints: Vec::new() }
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.state.now
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.dialect.standard_conforming_strings(self.state.now.standard_strings)
+    }
+
+    pub fn reconnect(&mut self) {
+        *self = Session::new(self.dialect, self.defaults.standard_strings);
+    }
+
+    pub fn set_encoding(&mut self, name: &str) -> Result<(), UnknownEncoding> {
+        self.set("client_encoding", Some(name), Scope::Session)
+    }
+
+    /// Takes in a statement that was sent. `first_word` is in lower case.
+    pub fn follow(&mut self, sql: &str, first_word: &str) -> Result<(), UnknownEncoding> {
+        let may_matter = match first_word {
+            "set" | "reset" | "discard" | "begin" | "start" | "commit" | "end" | "rollback"
+            | "abort" | "savepoint" | "release" | "prepare" => true,
+            "select" => sql.to_ascii_lowercase().contains("set_config"),
+            _ => false,
+        };
+        if !may_matter {
+            return Ok(());
+        }
+        // A statement that does not parse changes nothing, and the task reports it.
+        let Ok(tree) = Parser::new().dialect(self.dialect()).parse(sql) else { return Ok(()) };
+        for statement in tree.statements() {
+            match statement {
+                Node::VariableSetStmt(set) => self.follow_set(set)?,
+                Node::SelectStmt(select) => self.follow_set_config(select)?,
+                Node::TransactionStmt(control) => self.follow_transaction(control),
+                Node::DiscardStmt(discard) if discard.target() == DiscardMode::All => {
+                    self.reset_all();
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_set(&mut self, set: VariableSetStmt<'_>) -> Result<(), UnknownEncoding> {
+        let name = set.name().unwrap_or_default();
+        let scope = if set.is_local() { Scope::Transaction } else { Scope::Session };
+        match (set.kind(), set.args().get(0).and_then(text_of)) {
+            (VariableSetKind::SetValue, Some(value)) => self.set(name, Some(&value), scope)?,
+            (VariableSetKind::SetDefault | VariableSetKind::Reset, _) => {
+                self.set(name, None, scope)?;
+            }
+            (VariableSetKind::ResetAll, _) => self.reset_all(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Follows the calls that are sure to run: those with constant arguments, in a bare SELECT.
+    fn follow_set_config(&mut self, select: SelectStmt<'_>) -> Result<(), UnknownEncoding> {
+        if !select.from_clause().is_empty() || select.where_clause().is_some() {
+            return Ok(());
+        }
+        for target in select.target_list() {
+            let Some(Node::FuncCall(call)) = target.children().next() else { continue };
+            if !matches!(call.funcname().iter().next_back(), Some(Node::String("set_config"))) {
+                continue;
+            }
+            let arguments = Vec::from_iter(call.args().iter().map(text_of));
+            if let [Some(name), Some(value), Some(is_local)] = &arguments[..] {
+                let is_local = boolean(is_local) == Some(true);
+                let scope = if is_local { Scope::Transaction } else { Scope::Session };
+                self.set(name, Some(value), scope)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_transaction(&mut self, control: TransactionStmt<'_>) {
+        use TransactionStmtKind as Kind;
+        let name = control.savepoint_name().unwrap_or_default();
+        let Some(at_begin) = self.at_begin else {
+            if matches!(control.kind(), Kind::Begin | Kind::Start) {
+                self.at_begin = Some(self.state);
+            }
+            return;
+        };
+        match control.kind() {
+            Kind::Commit | Kind::Prepare | Kind::Rollback => {
+                let kept = if control.kind() == Kind::Rollback { at_begin } else { self.state };
+                self.state = State { now: kept.after_commit, ..kept };
+                self.at_begin = control.chain().then_some(self.state);
+                self.savepoints.clear();
+            }
+            Kind::Savepoint => self.savepoints.push((name.to_owned(), self.state)),
+            Kind::Release | Kind::RollbackTo => {
+                // The server aborts the transaction if there is no such savepoint.
+                let found = self.savepoints.iter().rposition(|(known, _)| known == name);
+                let Some(index) = found else { return };
+                if control.kind() == Kind::RollbackTo {
+                    self.state = self.savepoints[index].1;
+                    self.savepoints.truncate(index + 1);
+                } else {
+                    self.savepoints.truncate(index);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn reset_all(&mut self) {
+        self.state = State { now: self.defaults, after_commit: self.defaults };
+    }
+
+    /// `None` stands for the default.
+    fn set(
+        &mut self,
+        name: &str,
+        value: Option<&str>,
+        scope: Scope,
+    ) -> Result<(), UnknownEncoding> {
+        // SET LOCAL outside a transaction does nothing.
+        if scope == Scope::Session || self.at_begin.is_some() {
+            self.state.now.set(name, value, self.defaults)?;
+        }
+        if scope == Scope::Session {
+            self.state.after_commit.set(name, value, self.defaults)?;
+        }
+        Ok(())
+    }
+}
+
+impl Settings {
+    /// A boolean that the server would refuse leaves the setting as it was.
+    fn set(
+        &mut self,
+        name: &str,
+        value: Option<&str>,
+        defaults: Settings,
+    ) -> Result<(), UnknownEncoding> {
+        let switch = |old: bool, default: bool| match value {
+            Some(value) => boolean(value).unwrap_or(old),
+            None => default,
+        };
+        match name.to_ascii_lowercase().as_str() {
+            "standard_conforming_strings" => {
+                self.standard_strings = switch(self.standard_strings, defaults.standard_strings);
+            }
+            "escape_string_warning" => {
+                self.escape_string_warning =
+                    switch(self.escape_string_warning, defaults.escape_string_warning);
+            }
+            "client_encoding" => {
+                let named = value.map_or(Some(defaults.client_encoding), encoding_named);
+                let usable = named.filter(|encoding| encoding.is_ascii_compatible());
+                self.client_encoding = usable.ok_or(UnknownEncoding)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn text_of(node: Node<'_>) -> Option<String> {
+    let Node::AConst(constant) = node else { return None };
+    match constant.value() {
+        Constant::String(text) => Some(text.to_owned()),
+        Constant::Integer(number) => Some(number.to_string()),
+        Constant::Boolean(value) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// The server takes any prefix that only one of its spellings has.
+fn boolean(text: &str) -> Option<bool> {
+    let text = text.to_ascii_lowercase();
+    let abbreviates = |words: [&str; 4]| words.iter().any(|word| word.starts_with(&text));
+    let is_true = abbreviates(["on", "true", "yes", "1"]);
+    let is_false = abbreviates(["off", "false", "no", "0"]);
+    (is_true != is_false).then_some(is_true)
+}
