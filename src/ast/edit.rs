@@ -3,7 +3,10 @@
 use super::build::{Builder, Mapper, Slot};
 use super::raw::{Raw, Value};
 use super::tree::Tree;
-use super::{AExprKind, BoolExprType, CoercionForm, Constant, Node, SetOperation, XmlExprOp};
+use super::{
+    AExpr, AExprKind, BoolExprType, CoercionForm, Constant, Node, SetOperation, SubLinkType,
+    XmlExprOp,
+};
 use crate::ffi::sys;
 use crate::{Error, ErrorKind, Limits};
 
@@ -231,7 +234,7 @@ pub(crate) fn takes_any_expression(slot: Slot<'_>) -> bool {
 }
 
 /// Folds what the grammar would have: `(a AND b) AND c` into one node, and a minus sign into a
-/// number.
+/// number. Refuses what the grammar could not have produced at all.
 fn as_parsed<'a>(builder: Builder<'a>, raw: Raw<'a>) -> Result<Raw<'a>, Error> {
     match raw.node() {
         Node::BoolExpr(outer) if outer.boolop() != BoolExprType::Not => match outer.args().get(0) {
@@ -243,6 +246,9 @@ fn as_parsed<'a>(builder: Builder<'a>, raw: Raw<'a>) -> Result<Raw<'a>, Error> {
             }
             _ => Ok(raw),
         },
+        Node::AExpr(test) if has_lone_subquery(test) => Err(refuse(
+            "a subquery alone in IN, ANY or ALL would be read as a test against all its rows",
+        )),
         Node::AExpr(minus) if minus.lexpr().is_none() && minus.name().len() == 1 => {
             let number = match minus
                 .rexpr()
@@ -257,6 +263,15 @@ fn as_parsed<'a>(builder: Builder<'a>, raw: Raw<'a>) -> Result<Raw<'a>, Error> {
         }
         _ => Ok(raw),
     }
+}
+
+fn has_lone_subquery(test: AExpr<'_>) -> bool {
+    let operand = match (test.kind(), test.rexpr()) {
+        (AExprKind::OpAny | AExprKind::OpAll, operand) => operand,
+        (AExprKind::In, Some(Node::List(items))) if items.len() == 1 => items.get(0),
+        _ => None,
+    };
+    matches!(operand, Some(Node::SubLink(link)) if link.sub_link_type() == SubLinkType::Expr)
 }
 
 impl Node<'_> {

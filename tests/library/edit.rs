@@ -54,6 +54,9 @@ fn a_bad_replacement_changes_nothing() {
     assert_eq!(replace_x("SELECT x", Expr::sql("1 FROM t")), Err(ErrorKind::Syntax));
     assert_eq!(replace_x("SELECT x", Expr::string("\0")), Err(ErrorKind::NulByte));
     assert_eq!(replace_x("SELECT x", Expr::param(0)), Err(ErrorKind::Edit));
+    for sql in ["SELECT a = ANY (x)", "SELECT a IN (x)"] {
+        assert_eq!(replace_x(sql, Expr::sql("(SELECT 1)")), Err(ErrorKind::Edit));
+    }
 }
 
 #[test]
