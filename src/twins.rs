@@ -85,8 +85,8 @@ mod tests {
     use super::*;
 
     fn soup() -> impl Strategy<Value = String> {
-        let fragments = "'|'|''|\"|\"\"|\\|\\'|e|E|b|x|n|u|&|U&|u&'a'|U&\"a\"| UESCAPE |'!'|$|$$|$a$\
-            |$1|a|é|_|0|1|23|4567890|\0|0x|0b|.|..\
+        let fragments = "'|'|''|\"|\"\"|\\|\\'|e|E|b|x|n|u|&|U&|u&'a'|U&\"a\"| UESCAPE |'!'|$|$$\
+            |$a$|$1|a|é|_|0|1|23|4567890|\0|0x|0b|.|..\
             |1e|5e-|-|--|/|*|/*|*/|/*+|+|<|=|>|:|@|!|(|,|;| | |\n|\r|\t|\x0b|'a'|\"b\"|select ";
         let fragments = Vec::from_iter(fragments.split('|'));
         prop::collection::vec(prop::sample::select(fragments), 0..24)

@@ -173,9 +173,11 @@ fn a_bad_statement_is_reported_with_its_line_and_the_rest_still_run() {
         output.starts_with("COPY t FROM stdin;\n-- skipped (utility)")
             && output.ends_with("SELECT $1;\n-- $1  int4         2\n\n")
     );
-    let expected = "<stdin>:5: error: syntax error at or near \"t\"\n   'é' FORM t\n            ^\n\
+    let expected = "<stdin>:5: error: syntax error at or near \"t\"\n   \
+        'é' FORM t\n            ^\n\
         <stdin>:6: error: the text is not valid UTF-8";
     assert!(errors.starts_with(expected), "{errors}");
+    assert!(run(&[], "SELECT\u{a0}1").2.contains("U+00A0 is not a space"));
     let (status, _, errors) = run(&["missing.sql"], "");
     assert!(status == 2 && errors.contains("missing.sql: No such file"), "{errors}");
 }

@@ -264,5 +264,6 @@ proptest! {
     }
 }
 
-const JUMBLE: &str = "'|\"|$$|$é$|E'|/*|*/|--|;|;|\\|\\\\|\\;|\\g |\\r |\\q |\\if |\\set é |:|:é|\
-    é|\n|\n|\r|\0|\u{feff}|\u{2028}|(|)| |COPY t FROM stdin|\\.|CREATE FUNCTION BEGIN ATOMIC |END";
+const JUMBLE: &str = "'|\"|$$|$é$|E'|/*|*/|--|;|;|\\|\\\\|\\;|\\g |\\r |\\q |\\if |\\set é |\
+    :|:é|é|\n|\n|\r|\0|\u{feff}|\u{2028}|(|)| |COPY t FROM stdin|\\.|\
+    CREATE FUNCTION BEGIN ATOMIC |END";

@@ -190,9 +190,8 @@ fn outcome(client: &mut Client, setup: &str, sql: &str, kept: &str) -> Vec<Strin
 
 #[test]
 fn a_statement_gives_the_same_on_the_shard_that_its_keys_choose() {
-    let client = RefCell::new(Client::connect(SERVER.port, "postgres"));
-    client.borrow_mut().run("CREATE DATABASE shard_keys");
-    client.replace(Client::connect(SERVER.port, "shard_keys"));
+    Client::connect(SERVER.port, "postgres").run("CREATE DATABASE shard_keys");
+    let client = RefCell::new(Client::connect(SERVER.port, "shard_keys"));
     client.borrow_mut().run(FIXTURE);
     let judged = Cell::new(0);
     let check = |sql: String| {

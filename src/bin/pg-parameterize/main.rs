@@ -85,7 +85,7 @@ fn answer(
     let hides_values = task.hides_values();
     match task.run(&sql, statement.dialect) {
         Ok(answer) => report::answer(&answer, out)?,
-        Err(error) => return Ok(Some(report::flaw_of(&error, &sql, hides_values))),
+        Err(error) => return Ok(Some(report::flaw_of(&error, statement, hides_values))),
     }
     // Only `--lexer-only` has an answer for such a statement.
     Ok(statement.runs_on_from.map(|offset| Flaw {

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use pg_parameterize::{Error, Parameterized};
+use pg_parameterize::{Error, ErrorKind, NormalizeOptions, Parameterized, Parser};
 
-use crate::script::{Flaw, Passage, VARIABLE, variable_name};
+use crate::script::{Flaw, Passage, Statement, VARIABLE, variable_name};
 use crate::task::Answer;
 
 pub fn answer(answer: &Answer<'_>, out: &mut impl Write) -> io::Result<()> {
@@ -83,7 +83,8 @@ pub fn message_of(error: &Error, hides_values: bool) -> String {
 }
 
 /// What the error says about a statement of a script.
-pub fn flaw_of(error: &Error, sql: &str, hides_values: bool) -> Flaw {
+pub fn flaw_of(error: &Error, statement: &Statement, hides_values: bool) -> Flaw {
+    let sql = &statement.passage.text;
     let offset = error.position().map(|position| {
         let character = sql.char_indices().nth(position.saturating_sub(1));
         character.map_or(sql.len(), |(offset, _)| offset)
@@ -93,9 +94,26 @@ pub fn flaw_of(error: &Error, sql: &str, hides_values: bool) -> Flaw {
         let rest = &sql[at..];
         rest.starts_with(":{?") || rest.starts_with(':') && variable_name(rest, 1).is_some()
     });
-    let message = message_of(error, hides_values);
-    let message = if is_at_variable { format!("{message}; {VARIABLE}") } else { message };
+    // A cause goes first, because a long message is cut short.
+    let mut message = message_of(error, hides_values);
+    if is_at_variable {
+        message = format!("{VARIABLE} ({message})");
+    } else if error.kind() == ErrorKind::Syntax
+        && let Some(space) = false_space(statement)
+    {
+        let code = u32::from(space);
+        message = format!("U+{code:04X} is not a space to PostgreSQL; replace it ({message})");
+    }
     Flaw { message, offset }
+}
+
+/// A character outside strings and comments that looks like a space, or like nothing, but that
+/// PostgreSQL takes for a letter. Text copied from a web page often has them.
+fn false_space(statement: &Statement) -> Option<char> {
+    let options = NormalizeOptions::default().strip_comments(true);
+    let bare = Parser::new().dialect(statement.dialect).redact(&statement.passage.text, options);
+    let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}');
+    bare.chars().find(|&c| !c.is_ascii() && is_blank(c))
 }
 
 /// `name:line: error: message`, and the part of the line at fault with a caret under it. With
