@@ -86,8 +86,10 @@ const PARTS: &[&str] = &[
     "COPY (SELECT FROM stdin) TO stdout;\n",
     "CREATE OR REPLACE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT @;\nSELECT @; END;",
     "CREATE OR REPLACE RULE r AS ON DELETE TO sink DO (SELECT @; SELECT @);",
-    ";\nSET standard_conforming_strings = off;\nSELECT @ WHERE '\\';' <> '';\nRESET ALL;\n",
-    ";\nBEGIN; SET standard_conforming_strings TO off; ROLLBACK;\nSELECT @ WHERE '\\' <> ';';\n",
+    "SELECT @;\nSET standard_conforming_strings = off;\n\
+     SELECT @ WHERE '\\';' <> '';\nRESET ALL;\n",
+    "SELECT @;\nBEGIN; SET standard_conforming_strings TO off; ROLLBACK;\n\
+     SELECT @ WHERE '\\' <> ';';\n",
 ];
 
 /// The numbers that psql prints as it runs the script.
