@@ -1,6 +1,19 @@
-//! Compiles the C shim. libpg_query itself is compiled by the `pg_query` crate.
+//! Compiles a private copy of libpg_query, from the source in the `pg_query` crate, with our shim.
 
-fn main() {
-    println!("cargo:rerun-if-changed=libpg_query/shim.c");
-    cc::Build::new().file("libpg_query/shim.c").std("gnu11").compile("pg_parameterize_shim");
+#[path = "libpg_query/build/compile.rs"]
+mod compile;
+#[path = "libpg_query/build/source.rs"]
+mod source;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    println!("cargo:rerun-if-changed=libpg_query");
+    match source::find().and_then(|source| compile::compile(&source)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("{message}");
+            ExitCode::FAILURE
+        }
+    }
 }

@@ -218,6 +218,7 @@ const _: () = {
 };
 pub type MemoryContext = *mut MemoryContextData;
 unsafe extern "C" {
+    #[link_name = symbol!("MemoryContextAllocExtended")]
     pub fn MemoryContextAllocExtended(
         context: MemoryContext,
         size: Size,
@@ -260,15 +261,18 @@ const _: () = {
     ][::std::mem::offset_of!(ScanKeywordList, max_kw_len) - 28usize];
 };
 unsafe extern "C" {
+    #[link_name = symbol!("ScanKeywordLookup")]
     pub fn ScanKeywordLookup(
         str_: *const ::std::os::raw::c_char,
         keywords: *const ScanKeywordList,
     ) -> ::std::os::raw::c_int;
 }
 unsafe extern "C" {
+    #[link_name = symbol!("ScanKeywords")]
     pub static ScanKeywords: ScanKeywordList;
 }
 unsafe extern "C" {
+    #[link_name = symbol!("ScanKeywordCategories")]
     pub static ScanKeywordCategories: [uint8; 0usize];
 }
 pub type RelFileNumber = Oid;
@@ -8818,9 +8822,11 @@ const _: () = {
     ][::std::mem::align_of::<MemoryContextData>() - 8usize];
 };
 unsafe extern "C" {
+    #[link_name = symbol!("MemoryContextReset")]
     pub fn MemoryContextReset(context: MemoryContext);
 }
 unsafe extern "C" {
+    #[link_name = symbol!("MemoryContextDelete")]
     pub fn MemoryContextDelete(context: MemoryContext);
 }
 #[repr(C)]

@@ -9,7 +9,8 @@ use super::sys;
 use crate::Error;
 
 unsafe extern "C" {
-    safe fn pgp_arena_new(context_tag: sys::NodeTag) -> sys::MemoryContext;
+    #[link_name = symbol!("pgp_arena_new")]
+    safe fn pgp_arena_new() -> sys::MemoryContext;
 }
 
 /// A memory context, deleted when dropped.
@@ -38,7 +39,7 @@ pub(crate) struct Arena(ManuallyDrop<Context>);
 
 impl Arena {
     pub fn new() -> Result<Arena, Error> {
-        let create = || NonNull::new(pgp_arena_new(sys::T_AllocSetContext)).map(Context);
+        let create = || NonNull::new(pgp_arena_new()).map(Context);
         let context = SPARE.try_with(Cell::take).ok().flatten().or_else(create);
         context.map(|context| Arena(ManuallyDrop::new(context))).ok_or_else(Error::out_of_memory)
     }

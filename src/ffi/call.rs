@@ -1,9 +1,8 @@
 //! The shim's entry points.
 
 use std::cell::Cell;
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{CStr, c_int, c_void};
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::{mem, ptr};
 
 use super::{Arena, sys};
@@ -20,28 +19,29 @@ struct Call {
 }
 
 unsafe extern "C" {
+    #[link_name = symbol!("pgp_parse")]
     fn pgp_parse(
         call: &mut Call,
         sql: *const u8,
         length: usize,
         statements: &mut *mut sys::List,
     ) -> bool;
+    #[link_name = symbol!("pgp_scan")]
     fn pgp_scan(
         call: &mut Call,
         sql: *const u8,
         length: usize,
         state: *mut sys::core_yy_extra_type,
-        return_comments: *mut bool,
         emit: unsafe extern "C" fn(*mut c_void, c_int, c_int),
         sink: *mut c_void,
     ) -> bool;
+    #[link_name = symbol!("pgp_deparse")]
     fn pgp_deparse(
         call: &mut Call,
         statement: *const sys::RawStmt,
         options: &mut sys::PostgresDeparseOpts,
         out: &mut sys::StringInfoData,
     ) -> bool;
-    fn pgp_version(call: &mut Call, out: &mut *const c_char) -> bool;
 }
 
 /// Enough for the scanner and the grammar, which recurse only in a few helpers that check against
@@ -93,39 +93,8 @@ fn call(
     Err(error.at(usize::try_from(data.cursorpos).ok().filter(|&position| position > 0)))
 }
 
-/// With two copies of libpg_query in one program the linker may pick either, or some of each.
-fn check_library() -> Result<(), Error> {
-    static CHECKED: AtomicBool = AtomicBool::new(false);
-    if CHECKED.load(Ordering::Relaxed) {
-        return Ok(());
-    }
-    let (arena, dialect) = (Arena::new()?, Dialect::default());
-    let mut json = ptr::null();
-    // SAFETY: `call` is fully set up.
-    call(&arena, dialect, 0, ErrorKind::WrongLibrary, |call| unsafe {
-        pgp_version(call, &mut json)
-    })?;
-    // SAFETY: on success `json` is a NUL-terminated string in the arena.
-    let json = unsafe { CStr::from_ptr(json) }.to_string_lossy();
-    let statements = parse_unchecked(&arena, "SELECT", dialect)?;
-    // SAFETY: in every version that has this layout, which the version check establishes first, the
-    // result is a list of one node, and a node starts with its tag.
-    let tag = || unsafe { *(*(*statements).elements).ptr_value.cast::<sys::NodeTag>() };
-    if !json.contains(&sys::PG_VERSION_NUM.to_string()) || tag() != sys::T_RawStmt {
-        let message = "another libpg_query is linked into this program; only the one in pg_query 18.1.0 may be";
-        return Err(Error::new(ErrorKind::WrongLibrary, message));
-    }
-    CHECKED.store(true, Ordering::Relaxed);
-    Ok(())
-}
-
 /// Returns a list of `RawStmt` in the arena, or NULL for no statements.
 pub(crate) fn parse(arena: &Arena, sql: &str, dialect: Dialect) -> Result<*mut sys::List, Error> {
-    check_library()?;
-    parse_unchecked(arena, sql, dialect)
-}
-
-fn parse_unchecked(arena: &Arena, sql: &str, dialect: Dialect) -> Result<*mut sys::List, Error> {
     let mut statements = ptr::null_mut();
     // SAFETY: `call` is fully set up, and the shim reads exactly `sql.len()` bytes.
     let entry =
@@ -171,7 +140,6 @@ pub(crate) fn scan<F: FnMut(u32, Range<usize>)>(
         (sink.emit)(code, start..end);
     }
 
-    check_library()?;
     // SAFETY: the struct holds only integers, booleans and raw pointers.
     let mut state: sys::core_yy_extra_type = unsafe { mem::zeroed() };
     let state = &raw mut state;
@@ -179,16 +147,7 @@ pub(crate) fn scan<F: FnMut(u32, Range<usize>)>(
     // SAFETY: `call` is fully set up and the pointers outlive it. `on_token` has returned before
     // the scanner can raise an error, so no longjmp crosses it.
     call(&Arena::new()?, dialect, 0, ErrorKind::Syntax, |call| unsafe {
-        let comments = &raw mut (*state).return_comments;
-        pgp_scan(
-            call,
-            sql.as_ptr(),
-            sql.len(),
-            state,
-            comments,
-            on_token::<F>,
-            (&raw mut sink).cast(),
-        )
+        pgp_scan(call, sql.as_ptr(), sql.len(), state, on_token::<F>, (&raw mut sink).cast())
     })
 }
 

@@ -1,5 +1,13 @@
 //! One safe function for each call into libpg_query. Errors are caught in `libpg_query/shim.c`.
 
+/// The name that the linker knows a C symbol by. The build script gives each a prefix, so that no
+/// other libpg_query in the program can be mistaken for ours.
+macro_rules! symbol {
+    ($name:literal) => {
+        concat!(env!("LIBPG_QUERY_PREFIX"), $name)
+    };
+}
+
 mod arena;
 mod call;
 mod keywords;
@@ -9,9 +17,6 @@ mod keywords;
 pub(crate) mod sys {
     include!("../../libpg_query/bindings.rs");
 }
-
-// Nothing names an item of this crate, but without it the C library is not linked.
-extern crate pg_query;
 
 pub(crate) use arena::Arena;
 pub(crate) use call::{deparse, parse, scan};

@@ -1,12 +1,11 @@
-//! Finds libpg_query's source in the `pg_query` crate and runs bindgen on it.
+//! Reads the libpg_query source that the build script compiled, and runs bindgen on it.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use regex::Regex;
 
-pub const HEADERS: [&str; 13] = [
+const HEADERS: [&str; 13] = [
     "postgres.h",
     "miscadmin.h",
     "common/keywords.h",
@@ -28,27 +27,14 @@ pub struct Library {
 
 impl Library {
     pub fn locate() -> Library {
-        let arguments = ["metadata", "--format-version", "1", "--filter-platform", "host-tuple"];
-        let output = Command::new(env!("CARGO")).args(arguments).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let metadata: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-        let package = metadata["packages"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|p| p["name"] == "pg_query")
-            .unwrap();
-        Library {
-            root: Path::new(package["manifest_path"].as_str().unwrap())
-                .with_file_name("libpg_query"),
-        }
+        Library { root: PathBuf::from(env!("LIBPG_QUERY_SOURCE")) }
     }
 
     pub fn read(&self, path: &str) -> String {
         std::fs::read_to_string(self.root.join(path)).unwrap()
     }
 
-    pub fn include_flags(&self) -> [String; 5] {
+    fn include_flags(&self) -> [String; 5] {
         [".", "src", "src/include", "src/postgres/include", "vendor"]
             .map(|folder| format!("-I{}", self.root.join(folder).display()))
     }
@@ -67,14 +53,17 @@ impl Library {
 
     pub fn bindings(&self) -> String {
         let nodes = Vec::from_iter(self.grammar_nodes()).join("|");
+        let includes = HEADERS.map(|header| format!("#include \"{header}\"\n")).concat();
         let bindings = bindgen::builder()
-            .header_contents("all.h", &HEADERS.map(|header| format!("#include \"{header}\"\n")).concat())
+            .header_contents("all.h", &includes)
             .clang_args(self.include_flags())
             .allowlist_type(nodes)
-            .allowlist_type("ErrorData|StringInfoData|FuncExpr|PostgresDeparseOpts|core_yy_extra_type|yytokentype")
-            .allowlist_function("MemoryContextDelete|MemoryContextReset|MemoryContextAllocExtended|ScanKeywordLookup")
-            .allowlist_var("PG_VERSION_NUM|MCXT_ALLOC_(ZERO|NO_OOM)|FRAMEOPTION_.*|ScanKeywords")
-            .allowlist_var("ScanKeywordCategories|(UNRESERVED|COL_NAME|TYPE_FUNC_NAME|RESERVED)_KEYWORD")
+            .allowlist_type("ErrorData|StringInfoData|FuncExpr|PostgresDeparseOpts")
+            .allowlist_type("core_yy_extra_type|yytokentype")
+            .allowlist_function("MemoryContext(Delete|Reset|AllocExtended)|ScanKeywordLookup")
+            .allowlist_var("PG_VERSION_NUM|MCXT_ALLOC_(ZERO|NO_OOM)|FRAMEOPTION_.*")
+            .allowlist_var("ScanKeywords|ScanKeywordCategories")
+            .allowlist_var("(UNRESERVED|COL_NAME|TYPE_FUNC_NAME|RESERVED)_KEYWORD")
             .opaque_type("Query|FuncExpr|MemoryContextData")
             .prepend_enum_name(false)
             .generate_comments(false)
@@ -82,6 +71,13 @@ impl Library {
             .formatter(bindgen::Formatter::Prettyplease)
             .disable_header_comment()
             .generate();
-        bindings.unwrap().to_string()
+        with_link_names(&bindings.unwrap().to_string())
     }
+}
+
+/// Points each function and static at its prefixed symbol. bindgen's own `link_name` must be a
+/// literal, and the prefix changes with our version.
+fn with_link_names(bindings: &str) -> String {
+    let item = Regex::new(r#"(extern "C" \{\n)(    pub (?:fn|static(?: mut)?) (\w+))"#).unwrap();
+    item.replace_all(bindings, "$1    #[link_name = symbol!(\"$3\")]\n$2").into_owned()
 }

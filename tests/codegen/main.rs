@@ -4,9 +4,9 @@
 mod library;
 mod model;
 mod render;
+mod symbols;
 
 use std::path::Path;
-use std::process::Command;
 
 use library::Library;
 
@@ -33,17 +33,4 @@ fn generated_files_are_current() {
     check_or_update("src/ast/generated/schema.rs", &render::schema(&model));
     check_or_update("src/ast/generated/views.rs", &render::views(&model));
     check_or_update("src/ast/generated/enums.rs", &render::enums(&model));
-}
-
-#[test]
-fn shim_agrees_with_the_headers() {
-    let mut compiler = Command::new(std::env::var("CC").unwrap_or("cc".into()));
-    compiler.args(["-fsyntax-only", "-std=gnu11", "-Werror", "-DPGP_CHECK_AGAINST_HEADERS"]);
-    compiler.args(Library::locate().include_flags());
-    for header in library::HEADERS {
-        compiler.args(["-include", header]);
-    }
-    let output =
-        compiler.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/libpg_query/shim.c")).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }

@@ -11,11 +11,12 @@ const BY_HAND: [&str; 6] = ["A_Const", "BitString", "Boolean", "Float", "Integer
 
 /// Fields that hold nothing before parse analysis, or only serve PostgreSQL's statistics. They get
 /// no accessor.
-const UNPUBLISHED: &str = "argisrow argnumber coerce cooked_default cooked_expr ctecolcollations ctecolnames \
-    ctecoltypes ctecoltypmods cterecursive cterefcount cursor_param cycle_mark_typmod excludeOpNames formatted_expr \
-    identitySequence idxcomment inhcount is_from_type jumble_args list_end list_start nnconstraints old_conpfeqop \
-    outargs recurse refs reset_default_tblspc rexpr_list_end rexpr_list_start rtindex stxcomment subLinkId \
-    transformed typeMod typemod";
+const UNPUBLISHED: &str = "\
+    argisrow argnumber coerce cooked_default cooked_expr ctecolcollations ctecolnames ctecoltypes \
+    ctecoltypmods cterecursive cterefcount cursor_param cycle_mark_typmod excludeOpNames \
+    formatted_expr identitySequence idxcomment inhcount is_from_type jumble_args list_end \
+    list_start nnconstraints old_conpfeqop outargs recurse refs reset_default_tblspc \
+    rexpr_list_end rexpr_list_start rtindex stxcomment subLinkId transformed typeMod typemod";
 
 fn is_published(field: &Field) -> bool {
     field.kind != Kind::Plain("Oid") && !UNPUBLISHED.split(' ').any(|name| name == field.name)
