@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// The files to compile, relative to libpg_query's `src`.
+/// The files that are compiled one by one, relative to libpg_query's `src`.
 const FILES: &str = include_str!("../files.txt");
 /// Every global symbol that those files and the shim define.
 const SYMBOLS: &str = include_str!("../symbols.txt");
@@ -15,12 +15,15 @@ pub fn compile(source: &Path) -> Result<(), String> {
     println!("cargo:rustc-env=LIBPG_QUERY_SOURCE={}", source.display());
 
     let mut build = cc::Build::new();
-    build.file("libpg_query/shim.c");
+    build.files(["libpg_query/shim.c", "libpg_query/grammar.c", "libpg_query/scanner.c"]);
     build.files(entries(FILES).map(|file| source.join("src").join(file)));
-    build.includes([".", "src/include", "src/postgres/include"].map(|folder| source.join(folder)));
+    for folder in [".", "src/include", "src/postgres", "src/postgres/include"] {
+        build.include(source.join(folder));
+    }
     build.flag("-include").flag(write_renames(&prefix)?);
     // PostgreSQL's code is only correct with these two.
     build.flag("-fno-strict-aliasing").flag("-fwrapv");
+    // A shared library then calls these functions directly, and the compiler may inline them.
     build.flag("-fvisibility=hidden");
     build.std("gnu11").warnings(false);
     if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some() {
