@@ -26,7 +26,7 @@ pub fn compile(source: &Path) -> Result<(), String> {
     // A shared library then calls these functions directly, and the compiler may inline them.
     build.flag("-fvisibility=hidden");
     build.std("gnu11").warnings(false);
-    if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some() {
+    if env::var("PROFILE").is_ok_and(|profile| profile == "debug") {
         build.define("USE_ASSERT_CHECKING", None);
     }
     build.try_compile("pg_parameterize").map_err(|error| error.to_string())
