@@ -73,8 +73,12 @@ pub(crate) struct Footprint {
     pub loose_arguments: Vec<usize>,
     /// It creates a table, or gives the server a name in a way that no lookup covers.
     pub is_unprovable: bool,
-    /// The number of nodes in its tree.
+    /// What its size in the server grows with.
     pub nodes: usize,
+    pub joins: usize,
+    /// How often it names a relation that it has named before.
+    pub repeats: usize,
+    pub has_star: bool,
 }
 
 impl Footprint {
@@ -92,7 +96,12 @@ impl Footprint {
         footprint.params.sort_unstable_by_key(|param| param.span.start);
         let dependencies = &mut footprint.dependencies;
         dependencies.has_inline_strings = !footprint.inline_strings.is_empty();
+        let scans = |lookups: &[Lookup]| {
+            lookups.iter().filter(|lookup| matches!(lookup, Lookup::Scanned(_))).count()
+        };
+        let mentions = scans(&dependencies.lookups);
         make_a_set(&mut dependencies.lookups);
+        footprint.repeats = mentions - scans(&dependencies.lookups);
         make_a_set(&mut dependencies.functions);
         make_a_set(&mut dependencies.constant_calls);
         make_a_set(&mut dependencies.settings);
@@ -140,6 +149,8 @@ impl<'a> ScopedVisitor<'a> for Tracer<'_> {
                 dependencies.uses_fields = true;
             }
             Node::ResTarget(target) => dependencies.uses_fields |= !target.indirection().is_empty(),
+            Node::JoinExpr(_) => self.footprint.joins += 1,
+            Node::AStar(_) => self.footprint.has_star = true,
             Node::IntoClause(_) | Node::CurrentOfExpr(_) => self.footprint.is_unprovable = true,
             Node::SelectStmt(select) => {
                 let limits = select.limit_count().into_iter().chain(select.limit_offset());

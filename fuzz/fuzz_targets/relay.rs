@@ -1,45 +1,45 @@
-//! Any messages from either side give the same output and outcome whole as they do byte by byte.
+//! Any messages from either side give the same bytes, in both directions, whether the server's come
+//! whole or one byte at a time.
 //!
-//! Each line is one message: `>` from the client or anything else from the server, then its type
-//! and its body with `~` for NUL. A line that starts with `!` is raw bytes from the server.
+//! Each line is one step. `>` is a message from the client and `<` one from the server: its type, and
+//! its body with `~` for NUL. `!` is raw bytes from the server. `=` lets a mock server answer all that
+//! it has been sent, and `?` only its first round. `#` makes the mock fail: the next byte counts the
+//! messages until then, and the one after it picks the error.
 #![no_main]
 
-use std::time::Instant;
+#[allow(dead_code)]
+#[path = "../../tests/support/mock.rs"]
+mod mock;
 
-use pg_parameterize::{
-    Dialect, Literals, Relay, RelayConfig, RelayGroup, Rewriter, RewriterConfig, Scratch,
-};
+use pg_parameterize::RelayConfig;
 
-/// How many bytes the server got, since names are random, and what the client got. `None` after a
-/// protocol error.
-fn play(script: &[u8], chunk: usize) -> Option<(usize, Vec<u8>)> {
-    let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All).max_shapes(8));
-    let group = RelayGroup::new(RelayConfig::default().hot_after(1).capacity(2).max_bytes(1024));
-    let (mut relay, mut scratch, now) =
-        (Relay::after_startup(&group, Dialect::default()), Scratch::default(), Instant::now());
-    let (mut unsent, mut to_server, mut to_client) = (Vec::new(), Vec::new(), Vec::new());
+const FAULTS: [&str; 6] = ["0A000", "22P02", "26000", "53200", "57014", "40P01"];
+
+/// What the server and the client got. `None` after a protocol error.
+fn play(script: &[u8], server_chunk: usize) -> Option<(Vec<u8>, Vec<u8>)> {
+    let mut rig = mock::Rig::new(RelayConfig::default().capacity(2).max_bytes(1024), usize::MAX);
     for line in script.split(|&byte| byte == b'\n') {
-        let [side, kind, body @ ..] = line else { continue };
-        let body = Vec::from_iter(body.iter().map(|&byte| if byte == b'~' { 0 } else { byte }));
-        let length = (body.len() as u32 + 4).to_be_bytes();
-        let message = [&[*kind][..], if *side == b'!' { &[][..] } else { &length }, &body].concat();
-        for bytes in message.chunks(chunk) {
-            match side {
-                b'>' => unsent.extend_from_slice(bytes),
-                _ => relay
-                    .receive(bytes, &mut to_server, |bytes| to_client.extend_from_slice(bytes))
-                    .ok()?,
+        let body = line.iter().skip(2).map(|&byte| if byte == b'~' { 0 } else { byte });
+        let body = Vec::from_iter(body);
+        // How the client's bytes arrive may change whether they look like a pipeline.
+        rig.chunk = if line.starts_with(b">") { usize::MAX } else { server_chunk };
+        match *line {
+            [b'>', kind, ..] => rig.send(&mock::message(kind, &body)).ok()?,
+            [b'<', kind, ..] => rig.receive(&mock::message(kind, &body)).ok()?,
+            [b'!', ..] => rig.receive(&body).ok()?,
+            [b'=', ..] => rig.settle().ok()?,
+            [b'?', ..] => {
+                let replies = rig.next_replies();
+                rig.receive(&replies).ok()?;
             }
-            if *side == b'>' {
-                unsent.drain(
-                    ..relay.send(&unsent, &rewriter, &mut scratch, now, &mut to_server).ok()?,
-                );
+            [b'#', after, which, ..] => {
+                rig.mock.fault =
+                    Some((usize::from(after % 48), FAULTS[usize::from(which) % FAULTS.len()]));
             }
+            _ => {}
         }
-        unsent.drain(..relay.send(&unsent, &rewriter, &mut scratch, now, &mut to_server).ok()?);
     }
-    // A message that is cut short may have been passed on in part, or not yet.
-    Some((to_server.len(), if relay.is_ready() { to_client } else { Vec::new() }))
+    Some((mock::without_names(&rig.to_server), rig.to_client))
 }
 
 libfuzzer_sys::fuzz_target!(|script: &[u8]| assert_eq!(play(script, usize::MAX), play(script, 1)));

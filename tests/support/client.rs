@@ -62,6 +62,8 @@ pub struct Client {
     pub cancel_key: Vec<u8>,
     /// Added to the time that the relay is given.
     pub clock_skew: Duration,
+    /// Whether the relay is told when replies come.
+    pub is_timed: bool,
     received: VecDeque<u8>,
 }
 
@@ -93,6 +95,7 @@ impl Client {
             embedded,
             cancel_key: Vec::new(),
             clock_skew: Duration::ZERO,
+            is_timed: false,
             received: VecDeque::new(),
         };
         assert_eq!(client.reply().error, None);
@@ -129,10 +132,18 @@ impl Client {
             };
             match &mut self.embedded {
                 Some(embedded) => {
-                    embedded
-                        .relay
-                        .receive(&buffer[..length], &mut out, |bytes| self.received.extend(bytes))
-                        .unwrap();
+                    let (bytes, keep) =
+                        (&buffer[..length], |bytes: &[u8]| self.received.extend(bytes));
+                    match self.is_timed {
+                        true => embedded.relay.receive_at(
+                            bytes,
+                            Instant::now() + self.clock_skew,
+                            &mut out,
+                            keep,
+                        ),
+                        false => embedded.relay.receive(bytes, &mut out, keep),
+                    }
+                    .unwrap();
                     self.socket.write_all(&out).unwrap();
                     self.send(&[]);
                 }

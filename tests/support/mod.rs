@@ -3,6 +3,7 @@
 pub mod checks;
 pub mod client;
 pub mod generate;
+pub mod mock;
 pub mod server;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -1,6 +1,6 @@
 //! Collects the messages with which a client runs the unnamed statement, up to their Sync.
 
-use crate::relay::protocol::{FromClient, Target, read};
+use crate::relay::protocol::{FromClient, HEADER, Target, read};
 
 /// The latest message that every batch must have.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -70,9 +70,7 @@ impl Batch {
             {
                 self.stage = Stage::Executed;
             }
-            (Stage::Executed, FromClient::Sync)
-                if message.len() == crate::relay::protocol::HEADER =>
-            {
+            (Stage::Executed, FromClient::Sync) if message.len() == HEADER => {
                 self.bytes.extend_from_slice(message);
                 return Progress::Complete;
             }

@@ -36,6 +36,11 @@ pub(super) enum Change {
 }
 
 impl Change {
+    /// Whether it outlasts a commit.
+    pub fn lasts(self) -> bool {
+        !matches!(self, Change::Set { is_local: true, .. })
+    }
+
     pub fn is_transaction_control(self) -> bool {
         use Change::{Begin, Commit, Release, Rollback, RollbackTo, Savepoint};
         matches!(self, Begin | Commit | Rollback | Savepoint(_) | RollbackTo(_) | Release(_))

@@ -21,17 +21,13 @@ pub(super) enum Choice {
 pub(super) struct Watch {
     pub statement: Arc<Statement>,
     pub sent_at: Instant,
-    /// Where to prepare its statement, unless it fails or that is not wanted.
-    pub slot: Option<Slot>,
+    /// Its statement is to be prepared, unless it fails.
+    pub is_due: bool,
 }
 
 impl Relay {
     pub(super) fn choose(&mut self, may_run: bool, now: Instant) -> Choice {
-        let session = &self.prediction.session;
-        let text = self.request.text();
-        let session_key =
-            if self.request.changes_session { session.reported_key() } else { session.key() };
-        let slot = Slot { statement: text.key, session: session_key };
+        let (slot, text) = (self.slot(), self.request.text());
         if may_run && self.statements.is_usable(slot, text, now) {
             return Choice::Run(slot);
         }
@@ -56,8 +52,16 @@ impl Relay {
                 self.statements.count_run(slot, &statement, now, &self.config).err()
             }
         };
-        let watch = Watch { statement, sent_at: now, slot: refusal.is_none().then_some(slot) };
+        let watch = Watch { statement, sent_at: now, is_due: refusal.is_none() };
         Choice::Watch(refusal.unwrap_or(Reason::NewConnection), watch)
+    }
+
+    /// Where the request's statement belongs in the session as it now is.
+    pub(super) fn slot(&self) -> Slot {
+        let session = &self.prediction.session;
+        let session =
+            if self.request.changes_session { session.lasting_key() } else { session.key() };
+        Slot { statement: self.request.text().key, session }
     }
 
     /// `None` if there is none, or if the server has yet to say who the session is.

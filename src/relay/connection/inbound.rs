@@ -123,7 +123,7 @@ impl Relay {
             FromServer::ErrorResponse | FromServer::PortalSuspended => {
                 self.prediction.has_seen_error |= reply.kind == FromServer::ErrorResponse;
                 if let Phase::Watching(watch) = &mut self.phase {
-                    watch.slot = None;
+                    watch.is_due = false;
                 }
             }
             FromServer::CommandComplete => {
@@ -181,10 +181,9 @@ impl Relay {
         };
         let elapsed = output.now.map(|now| now.saturating_duration_since(watch.sent_at));
         watch.statement.simple_runs.record(elapsed);
-        if let Some(slot) = watch.slot {
+        if watch.is_due {
             self.study_to_prepare(
                 watch.statement,
-                slot,
                 output.now.unwrap_or(watch.sent_at),
                 output.to_server,
             );

@@ -216,6 +216,7 @@ impl Relay {
     /// is still exact.
     pub fn invalidate(&mut self) {
         self.statements.clear();
+        self.statements.forgive();
         self.prediction.session.forget_identities();
     }
 

@@ -40,7 +40,7 @@ pub(super) struct Request {
     pub sources: Vec<usize>,
     pub lifted: Vec<Lifted>,
     lifted_text: Vec<u8>,
-    /// It calls `set_config`, so its statement is kept under a key that the call does not change.
+    /// It calls `set_config`, so the session may be another once it has run.
     pub changes_session: bool,
     pub dialect: Dialect,
     has_backslash: bool,

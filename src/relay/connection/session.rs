@@ -38,6 +38,8 @@ pub(super) struct Session {
     uncommitted: Vec<Change>,
     /// A hash of all of those as they now stand.
     changed: u64,
+    /// The same, without the changes that end with the transaction.
+    lasting: u64,
     reported: [u64; REPORTED.len()],
     /// The latest call that could have changed the session, as its name and arguments.
     last_call: Option<(u64, u64)>,
@@ -49,9 +51,13 @@ impl Session {
         self.changed ^ self.reported_key()
     }
 
-    /// The key for a statement that itself changes the session. It is prepared after it has run,
-    /// when the settings are no longer those that it will next meet.
-    pub fn reported_key(&self) -> u64 {
+    /// The key without what SET LOCAL has changed. A statement that sets something locally is
+    /// prepared after it has run, and next runs in another transaction.
+    pub fn lasting_key(&self) -> u64 {
+        self.lasting ^ self.reported_key()
+    }
+
+    fn reported_key(&self) -> u64 {
         self.reported.iter().fold(0, |hash, value| hash.rotate_left(7) ^ value)
     }
 
@@ -102,7 +108,7 @@ impl Session {
             return;
         }
         for change in self.uncommitted.drain(..) {
-            if commits && !matches!(change, Change::Set { is_local: true, .. }) {
+            if commits && change.lasts() {
                 make(change, &mut self.committed);
             }
         }
@@ -131,13 +137,18 @@ impl Session {
     }
 
     fn update_key(&mut self) {
+        self.changed = self.hash_after(self.uncommitted.iter());
+        self.lasting = self.hash_after(self.uncommitted.iter().filter(|change| change.lasts()));
+    }
+
+    fn hash_after<'a>(&self, changes: impl Iterator<Item = &'a Change>) -> u64 {
         let mut settings = self.committed.clone();
-        for &change in &self.uncommitted {
+        for &change in changes {
             make(change, &mut settings);
         }
         let add =
             |hash, (name, value): (u64, u64)| xxh3_64_with_seed(&value.to_le_bytes(), hash ^ name);
-        self.changed = settings.into_iter().fold(0, add);
+        settings.into_iter().fold(0, add)
     }
 
     pub fn sighting(&self) -> Option<Sighting> {

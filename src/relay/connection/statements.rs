@@ -207,6 +207,11 @@ impl Statements {
         }
     }
 
+    /// Forgets which statements have failed or been blocked.
+    pub fn forgive(&mut self) {
+        self.waiting.clear();
+    }
+
     pub fn note_study_in_vain(&mut self, statement: &Arc<Statement>) {
         self.studied_in_vain.get_or_insert_with(|| statement.clone());
     }
@@ -227,20 +232,24 @@ impl Statements {
         self.proofs.iter().find(covers).cloned()
     }
 
-    /// The server has confirmed the statement, and its proof.
+    /// The server has confirmed the witness and the guard.
+    pub fn add_proof(&mut self, proof: Arc<Proof>) {
+        self.drop_unused_proofs(MOST_UNUSED_PROOFS);
+        self.server_bytes += proof.server_bytes;
+        self.proofs.push(proof);
+    }
+
+    /// The server has confirmed the statement.
     pub fn insert(&mut self, slot: Slot, prepared: Prepared, config: &RelayConfig) {
         self.remove(slot);
         if let Some(waiting) = self.waiting.get_mut(&slot) {
             waiting.runs = 0;
         }
-        if !self.proofs.iter().any(|known| Arc::ptr_eq(known, &prepared.proof)) {
-            self.server_bytes += prepared.proof.server_bytes;
-            self.proofs.push(prepared.proof.clone());
-        }
+        self.studied_in_vain = None;
         self.text_bytes += prepared.statement.text().sql.len();
         self.server_bytes += prepared.approval.server_bytes;
         self.prepared.put(slot, prepared);
-        self.drop_unused_proofs(MOST_UNUSED_PROOFS);
+
         self.keep_within_bounds(config);
     }
 
@@ -291,10 +300,6 @@ impl Statements {
         if let Some(index) = self.proofs.iter().position(|known| Arc::ptr_eq(known, proof)) {
             self.drop_proof(index);
         }
-    }
-
-    pub fn has_proof(&self, proof: &Arc<Proof>) -> bool {
-        self.proofs.iter().any(|known| Arc::ptr_eq(known, proof))
     }
 
     /// Drops the oldest proofs that no statement uses, until at most `most` of them are left.

@@ -59,6 +59,8 @@ struct Node<'a> {
     filters_on: Vec<usize>,
     /// The parameters that it looks rows up by.
     seeks_by: Vec<usize>,
+    /// It looks up a range, which may hold any number of rows.
+    seeks_a_range: bool,
 }
 
 impl Plan {
@@ -94,7 +96,10 @@ impl Plan {
                 "Total Cost" => node.cost = value.parse().ok()?,
                 "Plan Rows" => node.rows = value.parse().ok()?,
                 "Filter" | "Join Filter" => node.filters_on.extend(params_in(value, params)),
-                "Index Cond" | "Recheck Cond" => node.seeks_by.extend(params_in(value, params)),
+                "Index Cond" | "Recheck Cond" => {
+                    node.seeks_by.extend(params_in(value, params));
+                    node.seeks_a_range |= value.contains(['<', '>']);
+                }
                 "Subplans Removed" => prunes_partitions |= value != "0",
                 _ => {}
             }
@@ -156,8 +161,8 @@ fn risky_params<'n>(node: &'n Node<'_>, nodes: &'n [Node<'_>]) -> impl Iterator<
         is_under_limit |= parent.kind == "Limit";
         child = parent;
     }
-    let is_narrowed =
-        !node.seeks_by.is_empty() || node.kind.ends_with("Join") || node.kind == "Nested Loop";
+    let is_join = node.kind.ends_with("Join") || node.kind == "Nested Loop";
+    let is_narrowed = is_join || !node.seeks_by.is_empty() && !node.seeks_a_range;
     let limit = if is_narrowed { MOST_NARROWED_COST } else { MOST_FILTERING_COST };
     let is_repeated_often = repeated_cost > MOST_NARROWED_COST;
     let filters_many = node.cost > limit || is_repeated_often;

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::{Pins, Plan, lock};
 use crate::Reason;
+use crate::relay::proof::Cautions;
 
 #[derive(Clone)]
 pub(crate) enum Verdict {
@@ -40,6 +41,7 @@ pub(crate) struct Approval {
     /// The types that the server gave its parameters.
     pub types: Vec<u32>,
     pub plan: Plan,
+    pub cautions: Cautions,
     /// The estimate of its memory in the server.
     pub server_bytes: usize,
     /// Some connection has asked whether the server really uses the generic plan.
@@ -47,8 +49,8 @@ pub(crate) struct Approval {
 }
 
 impl Approval {
-    pub fn new(types: Vec<u32>, plan: Plan, server_bytes: usize) -> Approval {
-        Approval { types, plan, server_bytes, is_audited: AtomicBool::new(false) }
+    pub fn new(types: Vec<u32>, plan: Plan, cautions: Cautions, server_bytes: usize) -> Approval {
+        Approval { types, plan, cautions, server_bytes, is_audited: AtomicBool::new(false) }
     }
 
     /// Returns true for the first caller only.

@@ -20,7 +20,7 @@ mod survey;
 
 pub(super) use identity::Identity;
 pub(super) use sql::{Answer, literal, oid_array};
-pub(super) use survey::{Findings, Partitioning, Survey};
+pub(super) use survey::{Cautions, Findings, Partitioning, Survey};
 
 use crate::footprint::{Dependencies, Lookup, Write};
 
@@ -31,11 +31,14 @@ pub(super) const FIRST_ADDED_TYPE: u32 = 10_000;
 const COMPLAINT: &str = "pg_parameterize: a prepared statement is out of date";
 
 /// The text of the guard, or `None` if there is nothing to assert.
-pub(super) fn guard(facts: &[String]) -> Option<String> {
+pub(super) fn guard(findings: &Findings, inline_strings: &[String]) -> Option<String> {
+    let facts = findings.facts(inline_strings);
+    // With no relation to follow, a stamp would only show harmless changes of `search_path`.
+    let stamp = if findings.has_relations { "'now'::pg_catalog.timestamptz" } else { "" };
     // The complaint is not a boolean, so the cast fails and quotes it.
     (!facts.is_empty()).then(|| {
         format!(
-            "SELECT 'now'::pg_catalog.timestamptz \
+            "SELECT {stamp} \
              WHERE (CASE WHEN {} THEN 't' ELSE '{COMPLAINT}' END)::pg_catalog.bool",
             facts.join(" AND ")
         )

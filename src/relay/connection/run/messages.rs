@@ -10,7 +10,7 @@ use crate::relay::connection::statements::{Prepared, Slot};
 use crate::relay::connection::unnamed::Content;
 use crate::relay::connection::{Phase, Relay};
 use crate::relay::protocol::write::{ALL_ROWS, NO_VALUES, NO_VALUES_FOR_BINARY, Writer};
-use crate::relay::protocol::{FromClient, FromServer, Handling, Route, Target};
+use crate::relay::protocol::{FromClient, FromServer, HEADER, Handling, Route, Target};
 
 const fn step(route: Route, step: Step) -> Handling<Job> {
     Handling { route, job: Job::Run(step) }
@@ -151,9 +151,7 @@ impl Script<'_> {
                     self.writer.queue.push_turn(step(Route::Milestone, Step::Proven));
                 }
                 FromClient::Bind => self.writer.queue.push_turn(made_up(FromServer::BindComplete)),
-                FromClient::Describe
-                    if message[crate::relay::protocol::HEADER] == Target::Statement as u8 =>
-                {
+                FromClient::Describe if message[HEADER] == Target::Statement as u8 => {
                     self.writer.describe(Target::Statement, &self.prepared.name, result);
                 }
                 FromClient::Describe | FromClient::Execute => self.writer.copy(message, result),

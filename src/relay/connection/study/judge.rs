@@ -21,7 +21,13 @@ pub(super) struct Subject<'a> {
     pub config: &'a RelayConfig,
 }
 
-/// Which answer is awaited. Each step gives either the next inquiry or, as its error, the verdict.
+/// What one step of an inquiry comes to.
+pub(super) enum Finding {
+    Pending(Inquiry),
+    Reached(Verdict),
+}
+
+/// Which answer is awaited.
 pub(super) enum Inquiry {
     /// The types that the server gives the parameters.
     Types,
@@ -32,11 +38,11 @@ pub(super) enum Inquiry {
 }
 
 impl Inquiry {
-    pub fn start(subject: &Subject<'_>, round: &mut Round<'_>) -> Result<Inquiry, Verdict> {
+    pub fn start(subject: &Subject<'_>, round: &mut Round<'_>) -> Finding {
         let Subject { request, footprint, findings, .. } = subject;
         // Looking at the plan would itself lock them all.
-        if findings.partitioning == Partitioning::Many && !footprint.params.is_empty() {
-            return Err(Verdict::Simple(Reason::Partitions));
+        if findings.cautions.partitioning == Partitioning::Many && !footprint.params.is_empty() {
+            return Finding::Reached(Verdict::Simple(Reason::Partitions));
         }
         let is_lifted_string = |&index: &usize| {
             index >= request.sources.len()
@@ -44,47 +50,51 @@ impl Inquiry {
         };
         let loose_strings =
             Vec::from_iter(footprint.loose_arguments.iter().copied().filter(is_lifted_string));
-        if findings.has_loose_functions && !loose_strings.is_empty() {
-            return Err(subject.pinning(Reason::InexactType, loose_strings, Vec::new()));
+        if findings.cautions.has_loose_functions && !loose_strings.is_empty() {
+            return Finding::Reached(subject.pinning(
+                Reason::InexactType,
+                loose_strings,
+                Vec::new(),
+            ));
         }
         round.describe(COPY, &request.sql, &request.types);
-        Ok(Inquiry::Types)
+        Finding::Pending(Inquiry::Types)
     }
 
+    /// `None` if the replies make no sense.
     pub fn advance(
         self,
         subject: &Subject<'_>,
         mut replies: Replies,
         round: &mut Round<'_>,
-    ) -> Result<Inquiry, Verdict> {
-        let unprovable = || Verdict::Simple(Reason::Unprovable);
+    ) -> Option<Finding> {
         match self {
             Inquiry::Types => {
-                let types = replies.descriptions.pop_front().ok_or_else(unprovable)?.types;
+                let types = replies.descriptions.pop_front()?.types;
                 if types.len() != subject.request.types.len() {
-                    return Err(unprovable());
+                    return None;
                 }
                 let inferred = subject.request.lifted_strings().map(|index| types[index]);
                 let added = Vec::from_iter(inferred.filter(|&oid| oid >= FIRST_ADDED_TYPE));
                 if added.is_empty() {
-                    return subject.explain(types, &[], round);
+                    return Some(subject.explain(types, &[], round));
                 }
                 round.ask(&format!(
                     "SELECT oid FROM pg_catalog.pg_type WHERE typtype OPERATOR(pg_catalog.=) 'd' \
                      AND oid OPERATOR(pg_catalog.=) ANY ({})",
                     oid_array(&added)
                 ));
-                Ok(Inquiry::Domains(types))
+                Some(Finding::Pending(Inquiry::Domains(types)))
             }
             Inquiry::Domains(types) => {
-                let rows = replies.answers.pop_front().ok_or_else(unprovable)?;
+                let rows = replies.answers.pop_front()?;
                 let domains: Option<Vec<u32>> =
                     rows.iter().map(|row| row.first()?.parse().ok()).collect();
-                subject.explain(types, &domains.ok_or_else(unprovable)?, round)
+                Some(subject.explain(types, &domains?, round))
             }
             Inquiry::Plan(types) => {
-                let plan = replies.value().and_then(|yaml| Plan::read(&yaml, types.len()));
-                Err(subject.verdict(types, plan.ok_or_else(unprovable)?))
+                let plan = Plan::read(&replies.value()?, types.len())?;
+                Some(Finding::Reached(subject.verdict(types, plan)))
             }
         }
     }
@@ -93,17 +103,12 @@ impl Inquiry {
 impl Subject<'_> {
     /// Asks for the generic plan, unless a string would be read differently as a parameter. A domain
     /// checks a bound value even where the literal would have been cut to fit, or never stored.
-    fn explain(
-        &self,
-        types: Vec<u32>,
-        domains: &[u32],
-        round: &mut Round<'_>,
-    ) -> Result<Inquiry, Verdict> {
+    fn explain(&self, types: Vec<u32>, domains: &[u32], round: &mut Round<'_>) -> Finding {
         let mut inexact = self.request.strings_taken_for_intervals(&types);
         inexact
             .extend(self.request.lifted_strings().filter(|&index| domains.contains(&types[index])));
         if !inexact.is_empty() {
-            return Err(self.pinning(Reason::InexactType, inexact, Vec::new()));
+            return Finding::Reached(self.pinning(Reason::InexactType, inexact, Vec::new()));
         }
         let values = match types.len() {
             0 => String::new(),
@@ -111,16 +116,12 @@ impl Subject<'_> {
         };
         round.command("SET LOCAL plan_cache_mode = force_generic_plan");
         round.ask(&format!("{EXPLAIN} EXECUTE {COPY}{values}"));
-        Ok(Inquiry::Plan(types))
+        Finding::Pending(Inquiry::Plan(types))
     }
 
     fn verdict(&self, types: Vec<u32>, plan: Plan) -> Verdict {
-        let server_bytes = estimate::of_statement(
-            self.footprint,
-            self.findings.columns,
-            &plan,
-            self.request.sql.len(),
-        );
+        let server_bytes =
+            estimate::of_statement(self.footprint, self.findings, &plan, self.request.sql.len());
         if plan.prunes_partitions && !self.footprint.params.is_empty() {
             Verdict::Simple(Reason::Partitions)
         } else if !plan.risky_params.is_empty() {
@@ -132,7 +133,12 @@ impl Subject<'_> {
         } else if server_bytes > self.config.max_server_bytes / 4 {
             Verdict::Simple(Reason::ServerMemory)
         } else {
-            Verdict::Prepare(Arc::new(Approval::new(types, plan, server_bytes)))
+            Verdict::Prepare(Arc::new(Approval::new(
+                types,
+                plan,
+                self.findings.cautions,
+                server_bytes,
+            )))
         }
     }
 

@@ -8,6 +8,7 @@
 
 mod judge;
 mod prepare;
+mod prove;
 mod review;
 mod round;
 
@@ -154,12 +155,9 @@ impl Relay {
         };
         if let Next::Close = next {
             task = Task::Close { attempts: attempts + 1 };
-            let mut writer = crate::relay::protocol::write::Writer {
-                out: output.to_server,
-                queue: &mut self.queue,
-            };
-            self.statements.close_unused(&mut writer);
-            Round(writer).close(self.status != TransactionStatus::Idle);
+            let mut round = Round::new(output.to_server, &mut self.queue);
+            self.statements.close_unused(&mut round.0);
+            round.close(self.status != TransactionStatus::Idle);
         }
         self.await_replies(task, now, output.to_server);
         Ok(())

@@ -1,62 +1,64 @@
-//! The study that prepares a statement: who the session is, what the statement depends on, whether
-//! its plan is safe, and then the Parse itself. Whatever is known already is left out, so on most
-//! occasions only the last is needed.
+//! The study that prepares a statement, in up to four chapters: who the session is, what the
+//! statement depends on, whether its plan is safe, and the Parse itself.
+//!
+//! The result of each chapter is kept, so on most occasions only the last is needed. A new backend
+//! takes some milliseconds over all four, so a study that has kept the client waiting stops between
+//! two of them, and the statement's next run takes it further.
 
-use std::mem;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::judge::{Inquiry, Subject};
-use super::round::{Failure, Replies, SCRATCH};
-use super::{Next, Step, Task};
+use super::judge::{Finding, Inquiry, Subject};
+use super::round::{Failure, Replies, Round, SCRATCH};
+use super::{Next, Task};
+use crate::Reason;
 use crate::footprint::Footprint;
 use crate::relay::connection::Relay;
 use crate::relay::connection::statements::{Prepared, Proof, Slot};
-use crate::relay::policy::{Approval, Pace, Standing, Statement, Verdict, estimate};
-use crate::relay::proof::{self, Findings, Identity, Survey, literal};
-use crate::{Reason, TransactionStatus};
+use crate::relay::policy::{Approval, Pace, Standing, Statement, Verdict};
+use crate::relay::proof::{Identity, Survey};
+
+/// No chapter is begun after the client has waited this long.
+const PATIENCE: Duration = Duration::from_millis(1);
 
 pub(super) struct Preparation {
-    statement: Arc<Statement>,
-    slot: Slot,
-    stage: Stage,
-    standing: Option<Arc<Standing>>,
-    proof: Option<Basis>,
+    pub statement: Arc<Statement>,
+    pub slot: Slot,
+    /// It is known to hold.
+    pub proof: Option<Arc<Proof>>,
+    awaited: Option<Awaited>,
+    started_at: Instant,
 }
 
-enum Basis {
-    /// Another statement on this connection has the same dependencies.
-    Shared(Arc<Proof>),
-    /// The survey is done, but the server has not been given the witness and guard yet.
-    New(Box<Proof>),
-}
-
-/// Which answers are awaited.
-enum Stage {
-    /// Who the session is, if that was asked, and what the statement's names mean, if no proof
-    /// could be shared.
-    Opening {
-        asked_identity: bool,
-    },
-    Surveying(Box<Survey>),
-    Judging(Inquiry),
-    Parsing {
+/// What the current round asks.
+pub(super) enum Awaited {
+    Identity,
+    /// Whether a proof that the connection has already still holds.
+    Recheck(Arc<Proof>),
+    /// What the statement's names mean.
+    Names,
+    Survey(Box<Survey>),
+    /// Whether the server accepts a new proof.
+    NewProof(Box<Proof>),
+    Judgement(Inquiry),
+    Parse {
         name: String,
         approval: Arc<Approval>,
+        proof: Arc<Proof>,
         recalls: u32,
     },
 }
 
 /// Why a preparation ends with no statement.
-enum Stop {
-    /// It holds for every session of this scope.
+pub(super) enum Stop {
+    /// This holds for every session of the same scope.
     Judged(Verdict),
-    /// The group knew already.
-    Known,
-    /// It holds for this session only.
+    /// This holds for this session only.
     Blocked(Reason),
     /// Something changed or got in the way, and a later attempt may work.
     Disturbed,
+    /// There is nothing more to do for now.
+    Adjourned,
 }
 
 impl From<Reason> for Stop {
@@ -68,12 +70,12 @@ impl From<Reason> for Stop {
     }
 }
 
-impl Basis {
-    fn proof(&self) -> &Proof {
-        match self {
-            Basis::Shared(proof) => proof,
-            Basis::New(proof) => proof,
-        }
+/// What a chapter does with the replies to a round: asks more, or ends.
+pub(super) type Progress = Result<Option<Awaited>, Stop>;
+
+impl Preparation {
+    pub fn footprint(&self) -> Result<&Footprint, Stop> {
+        Ok(self.statement.footprint().ok_or(Reason::Unprovable)?)
     }
 }
 
@@ -82,51 +84,23 @@ impl Relay {
     pub(in crate::relay::connection) fn study_to_prepare(
         &mut self,
         statement: Arc<Statement>,
-        slot: Slot,
         now: Instant,
         to_server: &mut Vec<u8>,
     ) {
-        if !self.may_study() {
+        // The query may itself have changed the session, which its next run will then meet.
+        let slot = self.slot();
+        if !self.may_study() || self.statements.get(slot).is_some() {
             return;
         }
-        let Some(footprint) = statement.footprint() else {
+        if statement.footprint().is_none() {
             statement.record_outcome(Err(Reason::Unprovable));
             return self.statements.block(slot, Reason::Unprovable);
-        };
-        let confirmed_at =
-            self.prediction.session.sighting().and_then(|sighting| sighting.confirmed_at);
-        let asked_identity = confirmed_at
-            .is_none_or(|then| now.saturating_duration_since(then) >= self.config.max_age);
-        let shared =
-            self.statements.find_proof(slot.session, footprint, self.checks_columns(footprint));
-
-        let mut round = self.open_study(to_server);
-        if asked_identity {
-            round.ask(&Identity::question(SCRATCH));
         }
-        if shared.is_none() {
-            if let Some(lock) = proof::lock(&footprint.dependencies) {
-                round.parse(SCRATCH, &lock);
-            }
-            round.ask(&Survey::first_question(&footprint.dependencies));
-        }
-        let stage = Stage::Opening { asked_identity };
-        let preparation = Preparation {
-            statement,
-            slot,
-            stage,
-            standing: None,
-            proof: shared.map(Basis::Shared),
-        };
+        let mut preparation =
+            Preparation { statement, slot, proof: None, awaited: None, started_at: now };
+        self.open_study(to_server);
+        preparation.awaited = self.begin_chapter(&preparation, now, to_server).ok();
         self.await_replies(Task::Prepare(Box::new(preparation)), now, to_server);
-    }
-
-    /// Whether the request's statement needs a witness: for a type that the server inferred and
-    /// will keep, or for a rule.
-    fn checks_columns(&self, footprint: &Footprint) -> bool {
-        self.request.types.contains(&0)
-            || self.request.pinned_from.is_some()
-            || footprint.dependencies.write.is_some()
     }
 
     pub(super) fn continue_preparing(
@@ -136,19 +110,137 @@ impl Relay {
         now: Instant,
         to_server: &mut Vec<u8>,
     ) -> Next {
-        let stop = match self.advance(preparation, replies, now, to_server) {
-            Ok(next) => return next,
-            Err(stop) => stop,
+        let next = match self.take_replies(preparation, replies, now, to_server) {
+            Ok(Some(awaited)) => Ok(awaited),
+            Ok(None) if self.statements.get(preparation.slot).is_some() => return Next::Close,
+            Ok(None) if now.saturating_duration_since(preparation.started_at) > PATIENCE => {
+                Err(Stop::Adjourned)
+            }
+            Ok(None) => self.begin_chapter(preparation, now, to_server),
+            Err(stop) => Err(stop),
         };
-        let Preparation { statement, slot, standing, proof, .. } = preparation;
-        if let Some(Basis::New(proof)) = proof.take() {
-            for name in proof.witness.into_iter().chain(proof.guard) {
-                self.statements.discard_name(name);
+        match next {
+            Ok(awaited) => {
+                preparation.awaited = Some(awaited);
+                Next::Ask
+            }
+            Err(stop) => {
+                self.give_up(preparation, stop, now);
+                Next::Close
             }
         }
+    }
+
+    /// Asks the first thing that is not known yet.
+    fn begin_chapter(
+        &mut self,
+        preparation: &Preparation,
+        now: Instant,
+        to_server: &mut Vec<u8>,
+    ) -> Result<Awaited, Stop> {
+        let confirmed_at = self.prediction.session.sighting().and_then(|known| known.confirmed_at);
+        let is_old =
+            |then| preparation.started_at.saturating_duration_since(then) > self.config.max_age;
+        if confirmed_at.is_none_or(is_old) {
+            self.round(to_server).ask(&Identity::question(SCRATCH));
+            return Ok(Awaited::Identity);
+        }
+        let standing = self.standing_of(&preparation.statement)?;
+        let recalls = standing.recalls();
+        let approval = match standing.verdict(now) {
+            Some(Verdict::Prepare(approval)) => Some(approval),
+            Some(Verdict::Pin(_) | Verdict::Simple(_)) => return Err(Stop::Adjourned),
+            None => None,
+        };
+        let footprint = preparation.footprint()?;
+        let shared = || {
+            self.statements.find_proof(
+                preparation.slot.session,
+                footprint,
+                self.checks_columns(footprint),
+            )
+        };
+        let proof = preparation.proof.clone().or_else(shared);
+        let still_applies = |approval: &Arc<Approval>| {
+            proof.as_ref().is_some_and(|proof| proof.findings.cautions == approval.cautions)
+        };
+        match (approval.filter(still_applies), proof) {
+            (_, None) => Ok(self.begin_survey(footprint, to_server)),
+            (Some(approval), Some(proof)) => Ok(self.parse(approval, proof, recalls, to_server)),
+            // The judge relies on the findings, for one thing not to lock a thousand partitions.
+            (None, Some(proof)) if preparation.proof.is_none() => {
+                self.round(to_server).check(&proof);
+                Ok(Awaited::Recheck(proof))
+            }
+            (None, Some(_)) => {
+                self.judge(preparation, None, now, to_server)?.ok_or(Stop::Adjourned)
+            }
+        }
+    }
+
+    fn take_replies(
+        &mut self,
+        preparation: &mut Preparation,
+        mut replies: Replies,
+        now: Instant,
+        to_server: &mut Vec<u8>,
+    ) -> Progress {
+        match preparation.awaited.take().ok_or(Stop::Adjourned)? {
+            Awaited::Identity => {
+                let answer = replies.answers.pop_front().unwrap_or_default();
+                self.identify(Identity::read(&answer).ok_or(Stop::Disturbed)?, now)
+            }
+            Awaited::Recheck(proof) => {
+                self.confirm_proof(&proof, &replies)?;
+                preparation.proof = Some(proof);
+                Ok(None)
+            }
+            Awaited::Names => self.continue_survey(preparation, None, replies, to_server),
+            Awaited::Survey(survey) => {
+                self.continue_survey(preparation, Some(survey), replies, to_server)
+            }
+            Awaited::NewProof(proof) => self.adopt_proof(preparation, *proof, replies),
+            Awaited::Judgement(inquiry) => {
+                check(&replies)?;
+                self.judge(preparation, Some((inquiry, replies)), now, to_server)
+            }
+            Awaited::Parse { name, approval, proof, recalls } => {
+                let returns_rows = self.confirm_parse(preparation, &approval, &proof, replies, now);
+                let returns_rows =
+                    returns_rows.inspect_err(|_| self.statements.discard_name(name.clone()))?;
+                let statement = preparation.statement.clone();
+                let prepared = Prepared {
+                    name,
+                    standing: self.standing_of(&statement)?,
+                    approval,
+                    proof,
+                    recalls,
+                    returns_rows,
+                    check_interval: self.identity()?.check_interval,
+                    prepared_at: now,
+                    lifetime: self.group.jittered(self.config.max_age),
+                    proven_at: now,
+                    runs: 0,
+                    pace: Pace::starting_at(statement.simple_runs.mean()),
+                    statement,
+                };
+                prepared.statement.record_outcome(Ok(()));
+                self.group.counters().count_prepare();
+                self.statements.insert(preparation.slot, prepared, &self.config);
+                // One that did not fit within the bounds is not to be parsed again at once.
+                self.statements
+                    .get(preparation.slot)
+                    .map(|_| None)
+                    .ok_or(Stop::Blocked(Reason::ServerMemory))
+            }
+        }
+    }
+
+    fn give_up(&mut self, preparation: &Preparation, stop: Stop, now: Instant) {
+        let Preparation { statement, slot, .. } = preparation;
         self.statements.note_study_in_vain(statement);
-        match (stop, standing) {
-            (Stop::Judged(verdict), Some(standing)) => {
+        match (stop, self.standing_of(statement)) {
+            (Stop::Judged(verdict), Ok(standing)) => {
                 statement.record_outcome(verdict.outcome());
                 standing.judge(verdict, now, self.group.jittered(self.config.max_age));
             }
@@ -156,181 +248,70 @@ impl Relay {
                 statement.record_outcome(Err(reason));
                 self.statements.block(*slot, reason);
             }
-            (Stop::Known, _) => {}
             (Stop::Disturbed | Stop::Judged(_), _) => self.statements.strike(*slot),
-        }
-        Next::Close
-    }
-
-    fn advance(
-        &mut self,
-        preparation: &mut Preparation,
-        mut replies: Replies,
-        now: Instant,
-        to_server: &mut Vec<u8>,
-    ) -> Result<Next, Stop> {
-        let statement = preparation.statement.clone();
-        let footprint = statement.footprint().ok_or(Reason::Unprovable)?;
-        let stage = mem::replace(&mut preparation.stage, Stage::Opening { asked_identity: false });
-        if let Stage::Parsing { name, approval, recalls } = stage {
-            let prepared = self.confirm(preparation, name.clone(), approval, recalls, replies, now);
-            let prepared = prepared.inspect_err(|_| self.statements.discard_name(name))?;
-            statement.record_outcome(Ok(()));
-            self.group.counters().count_prepare();
-            self.prediction.has_stamped |= self.status != TransactionStatus::Idle;
-            self.statements.insert(preparation.slot, prepared, &self.config);
-            return Ok(Next::Close);
-        }
-        check(&replies)?;
-
-        match stage {
-            Stage::Opening { asked_identity } => {
-                self.identify(preparation, asked_identity, &mut replies, now)?;
-                if preparation.proof.is_none() {
-                    let names = replies.answers.pop_front().unwrap_or_default();
-                    let survey = Survey::start(&footprint.dependencies, &names)?;
-                    if self.survey(preparation, Box::new(survey), footprint, to_server) {
-                        return Ok(Next::Ask);
-                    }
-                }
-            }
-            Stage::Surveying(mut survey) => {
-                survey.learn(replies.answers.into())?;
-                if self.survey(preparation, survey, footprint, to_server) {
-                    return Ok(Next::Ask);
-                }
-            }
-            Stage::Judging(inquiry) => {
-                return self.judge(preparation, Some((inquiry, replies)), now, to_server);
-            }
-            Stage::Parsing { .. } => {}
-        }
-        match preparation.standing.as_ref().and_then(|standing| standing.verdict(now)) {
-            Some(Verdict::Prepare(approval)) => self.parse(preparation, approval, to_server),
-            Some(_) => Err(Stop::Known),
-            None => self.judge(preparation, None, now, to_server),
+            (Stop::Adjourned, _) => {}
         }
     }
 
-    /// Learns who the session is, and so which verdicts apply to it.
-    fn identify(
-        &mut self,
-        preparation: &mut Preparation,
-        was_asked: bool,
-        replies: &mut Replies,
-        now: Instant,
-    ) -> Result<(), Stop> {
+    fn identity(&self) -> Result<Identity, Stop> {
+        Ok(self.prediction.session.sighting().ok_or(Stop::Disturbed)?.identity)
+    }
+
+    fn standing_of(&self, statement: &Statement) -> Result<Arc<Standing>, Stop> {
+        Ok(self.group.standing(statement, self.prediction.session.scope(&self.identity()?)))
+    }
+
+    fn identify(&mut self, identity: Identity, now: Instant) -> Progress {
+        let backend = &mut self.backend;
+        let pid = backend.announced_pid.replace(identity.backend_pid);
+        backend.is_behind_pooler |=
+            pid.is_some_and(|pid| pid != identity.backend_pid) || !identity.keeps_names;
+        backend.is_standby = identity.is_standby;
+        if backend.is_behind_pooler {
+            return Err(Reason::Pooler.into());
+        }
         let session = &mut self.prediction.session;
-        if was_asked {
-            let answer = replies.answers.pop_front().unwrap_or_default();
-            let identity = Identity::read(&answer).ok_or(Stop::Disturbed)?;
-            let is_another_process =
-                self.backend.announced_pid.is_some_and(|pid| pid != identity.backend_pid);
-            self.backend.announced_pid = Some(identity.backend_pid);
-            self.backend.is_behind_pooler |= is_another_process || !identity.keeps_names;
-            self.backend.is_standby = identity.is_standby;
-            if self.backend.is_behind_pooler {
-                return Err(Reason::Pooler.into());
-            }
-            let has_changed = session
-                .sighting()
-                .is_some_and(|known| known.identity.settings != identity.settings);
-            session.record_identity(identity, now);
-            if has_changed && session.blame_last_call(&self.group, now) {
-                // The key has changed, so the statement belongs in another slot.
-                return Err(Stop::Known);
-            }
-        }
-        let identity = session.sighting().ok_or(Stop::Disturbed)?.identity;
-        let standing = self.group.standing(&preparation.statement, session.scope(&identity));
-        match preparation.standing.insert(standing).verdict(now) {
-            Some(Verdict::Pin(_) | Verdict::Simple(_)) => Err(Stop::Known),
-            Some(Verdict::Prepare(_)) | None => Ok(()),
-        }
-    }
-
-    /// Asks the survey's next questions. If there are none, it makes the proof and returns false.
-    fn survey(
-        &mut self,
-        preparation: &mut Preparation,
-        survey: Box<Survey>,
-        footprint: &Footprint,
-        to_server: &mut Vec<u8>,
-    ) -> bool {
-        let questions = survey.questions();
-        if questions.is_empty() {
-            let proof = self.draft_proof(preparation.slot, footprint, survey.finish());
-            preparation.proof = Some(Basis::New(Box::new(proof)));
-            return false;
-        }
-        // The path is put back within the round, so the server has no change of it to report.
-        let mut round = self.round(to_server);
-        round.command("SET LOCAL search_path = pg_catalog, pg_temp");
-        for question in questions {
-            round.ask(question);
-        }
-        round.command(&format!(
-            "SELECT set_config('search_path', {}, true)",
-            literal(survey.search_path())
-        ));
-        preparation.stage = Stage::Surveying(survey);
-        true
-    }
-
-    fn draft_proof(&self, slot: Slot, footprint: &Footprint, findings: Findings) -> Proof {
-        Proof {
-            session: slot.session,
-            dependencies: footprint.dependencies.clone(),
-            inline_strings: footprint.inline_strings.clone(),
-            findings,
-            witness: None,
-            guard: None,
-            checks_columns: self.checks_columns(footprint),
-            stamp: Vec::new(),
-            server_bytes: 0,
+        let has_changed =
+            session.sighting().is_some_and(|known| known.identity.settings != identity.settings);
+        session.record_identity(identity, now);
+        // With the blame the key changes, and the statement belongs in another slot.
+        if has_changed && session.blame_last_call(&self.group, now) {
+            Err(Stop::Adjourned)
+        } else {
+            Ok(None)
         }
     }
 
     /// Starts the inquiry into the statement's plan, or takes it a step further.
     fn judge(
         &mut self,
-        preparation: &mut Preparation,
+        preparation: &Preparation,
         so_far: Option<(Inquiry, Replies)>,
         now: Instant,
         to_server: &mut Vec<u8>,
-    ) -> Result<Next, Stop> {
+    ) -> Progress {
         let subject = Subject {
             request: &self.request,
-            footprint: preparation.statement.footprint().ok_or(Reason::Unprovable)?,
-            findings: &preparation.proof.as_ref().ok_or(Stop::Disturbed)?.proof().findings,
+            footprint: preparation.footprint()?,
+            findings: &preparation.proof.as_ref().ok_or(Stop::Disturbed)?.findings,
             config: &self.config,
         };
-        let mut round = super::Round(crate::relay::protocol::write::Writer {
-            out: to_server,
-            queue: &mut self.queue,
-        });
-        let outcome = match so_far {
+        let mut round = Round::new(to_server, &mut self.queue);
+        let finding = match so_far {
             None => Inquiry::start(&subject, &mut round),
-            Some((inquiry, replies)) => inquiry.advance(&subject, replies, &mut round),
+            Some((inquiry, replies)) => {
+                inquiry.advance(&subject, replies, &mut round).ok_or(Reason::Unprovable)?
+            }
         };
-        match outcome {
-            Ok(inquiry) => {
-                preparation.stage = Stage::Judging(inquiry);
-                Ok(Next::Ask)
+        match finding {
+            Finding::Pending(inquiry) => Ok(Some(Awaited::Judgement(inquiry))),
+            Finding::Reached(verdict @ Verdict::Prepare(_)) => {
+                // A maximum age of zero must still leave the verdict standing for this study.
+                let lifetime = self.group.jittered(self.config.max_age).max(PATIENCE);
+                self.standing_of(&preparation.statement)?.judge(verdict, now, lifetime);
+                Ok(None)
             }
-            Err(Verdict::Prepare(approval)) => {
-                let standing = preparation.standing.as_ref().ok_or(Stop::Disturbed)?;
-                standing.judge(
-                    Verdict::Prepare(approval.clone()),
-                    now,
-                    self.group.jittered(self.config.max_age),
-                );
-                match standing.verdict(now) {
-                    Some(Verdict::Pin(_) | Verdict::Simple(_)) => Err(Stop::Known),
-                    _ => self.parse(preparation, approval, to_server),
-                }
-            }
-            Err(verdict) => Err(Stop::Judged(verdict)),
+            Finding::Reached(verdict) => Err(Stop::Judged(verdict)),
         }
     }
 
@@ -338,104 +319,52 @@ impl Relay {
     /// the proof describes the catalog that the statement was parsed against.
     fn parse(
         &mut self,
-        preparation: &mut Preparation,
         approval: Arc<Approval>,
+        proof: Arc<Proof>,
+        recalls: u32,
         to_server: &mut Vec<u8>,
-    ) -> Result<Next, Stop> {
-        let recalls = preparation.standing.as_ref().ok_or(Stop::Disturbed)?.recalls();
-        let basis = preparation.proof.as_mut().ok_or(Stop::Disturbed)?;
+    ) -> Awaited {
         let name = self.statements.new_name();
-        let mut round = super::Round(crate::relay::protocol::write::Writer {
-            out: to_server,
-            queue: &mut self.queue,
-        });
-        round.describe(&name, &self.request.sql, &self.request.types);
-        // Pinned parameters are declared with the types that they had when they were in use.
+        let request = &self.request;
+        let mut round = Round::new(to_server, &mut self.queue);
+        round.describe(&name, &request.sql, &request.types);
+        // A client's pinned parameters are declared with the types that they had when in use.
         if let Some((base, _)) =
-            self.request.pinned_from.as_ref().filter(|(_, pins)| !pins.types.is_empty())
+            request.pinned_from.as_ref().filter(|(_, pins)| !pins.types.is_empty())
         {
             round.describe(SCRATCH, base.text().sql, base.text().types);
         }
-        if let Basis::New(proof) = basis {
-            let witness = proof::witness(&proof.dependencies).filter(|_| proof.checks_columns);
-            let guard = proof::guard(&proof.findings.facts(&proof.inline_strings));
-            proof.server_bytes =
-                estimate::of_proof(witness.as_deref(), guard.as_deref(), proof.findings.columns);
-            for (sql, name) in [(witness, &mut proof.witness), (guard, &mut proof.guard)] {
-                if let Some(sql) = sql {
-                    round.parse(name.insert(self.statements.new_name()), &sql);
-                }
-            }
-        }
-        if let Some(witness) = &basis.proof().witness {
-            round.check_witness(witness);
-        }
-        if let Some(guard) = &basis.proof().guard {
-            round.check_guard(guard);
-        }
-        preparation.stage = Stage::Parsing { name, approval, recalls };
-        Ok(Next::Ask)
+        round.check(&proof);
+        Awaited::Parse { name, approval, proof, recalls }
     }
 
-    /// Reads the replies to `parse`.
-    fn confirm(
+    /// Checks that the statement is the one that was judged. Returns whether it returns rows.
+    fn confirm_parse(
         &mut self,
-        preparation: &mut Preparation,
-        name: String,
-        approval: Arc<Approval>,
-        recalls: u32,
+        preparation: &Preparation,
+        approval: &Approval,
+        proof: &Arc<Proof>,
         mut replies: Replies,
         now: Instant,
-    ) -> Result<Prepared, Stop> {
-        let standing = preparation.standing.clone().ok_or(Stop::Disturbed)?;
-        if let Some(Basis::Shared(proof)) = &preparation.proof {
-            let has_lapsed = match replies.failure {
-                Some(failure) => failure.step == Step::Proof,
-                None => replies.stamp != proof.stamp || !self.statements.has_proof(proof),
-            };
-            if has_lapsed {
-                self.statements.remove_proof(proof);
-                self.prediction.session.doubt();
-                return Err(Stop::Disturbed);
-            }
-        }
-        check(&replies)?;
+    ) -> Result<bool, Stop> {
+        let standing = self.standing_of(&preparation.statement)?;
+        self.confirm_proof(proof, &replies)?;
         let description = replies.descriptions.pop_front().ok_or(Stop::Disturbed)?;
         if description.types != approval.types {
             standing.outdate(now);
             return Err(Stop::Disturbed);
         }
-        let identity = self.prediction.session.sighting().ok_or(Stop::Disturbed)?.identity;
-        if let (Some((base, pins)), Some(now_has)) =
-            (&self.request.pinned_from, replies.descriptions.pop_front())
-            && now_has.types != pins.types
+        if let Some((base, pins)) = &self.request.pinned_from
+            && replies.descriptions.pop_front().is_some_and(|today| today.types != pins.types)
         {
-            self.group.standing(base, self.prediction.session.scope(&identity)).forget();
+            self.standing_of(base)?.forget();
             return Err(Stop::Disturbed);
         }
-        let proof = match preparation.proof.take().ok_or(Stop::Disturbed)? {
-            Basis::Shared(proof) => proof,
-            Basis::New(proof) => Arc::new(Proof { stamp: replies.stamp, ..*proof }),
-        };
-        Ok(Prepared {
-            name,
-            statement: preparation.statement.clone(),
-            standing,
-            approval,
-            proof,
-            recalls,
-            returns_rows: description.returns_rows,
-            check_interval: identity.check_interval,
-            prepared_at: now,
-            lifetime: self.group.jittered(self.config.max_age),
-            proven_at: now,
-            runs: 0,
-            pace: Pace::starting_at(preparation.statement.simple_runs.mean()),
-        })
+        Ok(description.returns_rows)
     }
 }
 
-fn check(replies: &Replies) -> Result<(), Stop> {
+pub(super) fn check(replies: &Replies) -> Result<(), Stop> {
     match replies.failure {
         Some(Failure { is_passing: true, .. }) => Err(Stop::Disturbed),
         Some(_) => Err(Reason::Unprovable.into()),

@@ -9,9 +9,10 @@ use std::mem;
 use super::Step;
 use crate::relay::connection::inbound::Reply;
 use crate::relay::connection::job::{self, Job};
+use crate::relay::connection::statements::Proof;
 use crate::relay::proof::Answer;
 use crate::relay::protocol::write::{ALL_ROWS, NO_VALUES, NO_VALUES_FOR_BINARY, Writer};
-use crate::relay::protocol::{FromServer, Handling, Route, Target, read, report};
+use crate::relay::protocol::{FromServer, Handling, Queue, Route, Target, read, report};
 
 /// The name of the statement and portal for each question. Neither outlasts the study.
 pub(super) const SCRATCH: &str = "pg_parameterize";
@@ -30,7 +31,11 @@ const CHORE: Handling<Job> = step(Route::Hide, Step::Chore);
 
 pub(super) struct Round<'a>(pub Writer<'a, Job>);
 
-impl Round<'_> {
+impl<'a> Round<'a> {
+    pub fn new(out: &'a mut Vec<u8>, queue: &'a mut Queue<Job>) -> Round<'a> {
+        Round(Writer { out, queue })
+    }
+
     pub fn open(&mut self, is_in_block: bool) {
         if is_in_block {
             let handling = step(Route::Hide, Step::Savepoint);
@@ -103,15 +108,17 @@ impl Round<'_> {
         self.0.describe(Target::Statement, name, handling);
     }
 
-    pub fn check_witness(&mut self, name: &str) {
-        self.0.describe(Target::Statement, name, step(Route::Hide, Step::Proof));
-    }
-
-    /// Its row becomes the stamp.
-    pub fn check_guard(&mut self, name: &str) {
-        self.0.bind(SCRATCH, name, NO_VALUES_FOR_BINARY, step(Route::Hide, Step::Proof));
-        self.0.execute(SCRATCH, ALL_ROWS, step(Route::Capture, Step::Proof));
-        self.0.close(Target::Portal, SCRATCH, CHORE);
+    /// The guard's row becomes the stamp.
+    pub fn check(&mut self, proof: &Proof) {
+        let hidden = step(Route::Hide, Step::Proof);
+        if let Some(witness) = &proof.witness {
+            self.0.describe(Target::Statement, witness, hidden);
+        }
+        if let Some(guard) = &proof.guard {
+            self.0.bind(SCRATCH, guard, NO_VALUES_FOR_BINARY, hidden);
+            self.0.execute(SCRATCH, ALL_ROWS, step(Route::Capture, Step::Proof));
+            self.0.close(Target::Portal, SCRATCH, CHORE);
+        }
     }
 }
 

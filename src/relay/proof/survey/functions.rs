@@ -118,7 +118,8 @@ impl Survey {
                 let types =
                     types.split_whitespace().map(number).collect::<Result<Vec<u32>, _>>()?;
                 let overloads_any = builtin(name).is_some_and(|function| function.takes_any);
-                self.findings.has_loose_functions |= overloads_any || types.contains(&ANY_TYPE);
+                self.findings.cautions.has_loose_functions |=
+                    overloads_any || types.contains(&ANY_TYPE);
                 named_types.extend(types);
             }
         }

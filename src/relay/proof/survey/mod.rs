@@ -32,17 +32,27 @@ struct Label {
     type_name: String,
 }
 
+/// The findings that a verdict on the statement rests on.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Cautions {
+    pub partitioning: Partitioning,
+    /// A string argument could be read differently as a parameter: the call is a cast, or the
+    /// function takes any type.
+    pub has_loose_functions: bool,
+}
+
 /// What a survey has found.
 #[derive(Default)]
 pub(crate) struct Findings {
     facts: Vec<String>,
     labels: Vec<Label>,
-    pub partitioning: Partitioning,
-    /// A string argument could be read differently as a parameter: the call is a cast, or the
-    /// function takes any type.
-    pub has_loose_functions: bool,
+    pub cautions: Cautions,
+    /// Whether it reaches any relation.
+    pub has_relations: bool,
     /// The columns of all the relations reached, which a cached statement's size grows with.
     pub columns: usize,
+    /// The length of the stored trees of the views and policies reached, which it grows with too.
+    pub definitions: usize,
 }
 
 impl Findings {
@@ -162,7 +172,7 @@ fn number<T: std::str::FromStr>(text: &str) -> Result<T, Reason> {
     text.parse().map_err(|_| Reason::Unprovable)
 }
 
-/// The OIDs in an answer with one column.
-fn oids(answer: &Answer) -> Result<Vec<u32>, Reason> {
+/// The numbers in an answer with one column.
+fn numbers(answer: &Answer) -> Result<Vec<u32>, Reason> {
     answer.iter().map(|row| number(columns::<1>(row)?[0])).collect()
 }

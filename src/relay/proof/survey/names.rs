@@ -72,7 +72,7 @@ impl Survey {
                 Lookup::Inserted(_) => inserted.push(number(value)?),
                 Lookup::Type(_) => types.push(number(value)?),
                 Lookup::PossibleCast(_) if !value.is_empty() => {
-                    self.findings.has_loose_functions = true;
+                    self.findings.cautions.has_loose_functions = true;
                     types.push(number(value)?);
                 }
                 _ => {}

@@ -2,7 +2,7 @@
 
 use ahash::AHashSet;
 
-use super::{Partitioning, Survey, columns, number, oids};
+use super::{Partitioning, Survey, columns, number, numbers};
 use crate::Reason;
 use crate::relay::proof::sql::{Answer, has_value, oid_array};
 
@@ -29,6 +29,7 @@ impl Survey {
         if relations.is_empty() {
             return;
         }
+        self.findings.has_relations = true;
         // The planner folds this away, but it makes the guard's stamp follow the relation.
         for oid in &relations {
             self.assert(format!("'{oid}'::pg_catalog.regclass IS NOT NULL"));
@@ -78,11 +79,13 @@ impl Survey {
             if has_children == "t" && !self.relations.only_inserted.contains(&oid) {
                 let is_declared = kind == "p";
                 let partitioning = if is_declared { Partitioning::Few } else { Partitioning::Many };
-                self.findings.partitioning = self.findings.partitioning.max(partitioning);
+                self.findings.cautions.partitioning =
+                    self.findings.cautions.partitioning.max(partitioning);
                 parents.extend(is_declared.then_some(oid));
             }
         }
         self.follow_references("pg_rewrite", "ev_class", &views);
+        self.measure("pg_rewrite", "ev_action", "ev_class", &views);
         self.follow_policies(&secured);
         if !parents.is_empty() {
             let (list, limit) = (oid_array(&parents), FEW_PARTITIONS + 1);
@@ -110,9 +113,9 @@ impl Survey {
     fn read_partitions(&mut self, answer: &Answer) -> Result<(), Reason> {
         self.relations.partitions += answer.len();
         if self.relations.partitions > FEW_PARTITIONS {
-            self.findings.partitioning = Partitioning::Many;
+            self.findings.cautions.partitioning = Partitioning::Many;
         } else {
-            self.reach_relations(oids(answer)?);
+            self.reach_relations(numbers(answer)?);
         }
         Ok(())
     }
@@ -125,6 +128,7 @@ impl Survey {
         }
         self.assert_role();
         self.follow_references("pg_policy", "polrelid", secured);
+        self.measure("pg_policy", "concat(polqual, polwithcheck)", "polrelid", secured);
         self.ask(
             Survey::read_policy_roles,
             format!(
@@ -133,6 +137,24 @@ impl Survey {
                 oid_array(secured)
             ),
         );
+    }
+
+    /// Asks for the lengths of the trees that `catalog` stores, where `column` is one of `owners`.
+    fn measure(&mut self, catalog: &str, tree: &str, column: &str, owners: &[u32]) {
+        let read = |survey: &mut Survey, answer: &Answer| {
+            survey.findings.definitions +=
+                numbers(answer)?.into_iter().map(|length| length as usize).sum::<usize>();
+            Ok(())
+        };
+        if !owners.is_empty() {
+            let list = oid_array(owners);
+            self.ask(
+                read,
+                format!(
+                    "SELECT octet_length({tree}::text) FROM {catalog} WHERE {column} = ANY ({list})"
+                ),
+            );
+        }
     }
 
     fn read_policy_roles(&mut self, answer: &Answer) -> Result<(), Reason> {

@@ -1,0 +1,238 @@
+//! No change of schema, from anywhere, alters a result.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::*;
+
+/// The set-up, a statement, and a migration that changes what the statement does.
+const MIGRATIONS: &[(&str, &str, &str)] = &[
+    (
+        "CREATE TABLE t (c date)",
+        "INSERT INTO t VALUES ('2024-01-{n} 12:34') RETURNING c::text",
+        "ALTER TABLE t ALTER c TYPE timestamp",
+    ),
+    ("CREATE TABLE t (c int)", "INSERT INTO t VALUES ('00{n}')", "ALTER TABLE t ALTER c TYPE text"),
+    (
+        "CREATE TABLE t AS SELECT 1 AS c",
+        "SELECT * FROM t WHERE c < {n}",
+        "ALTER TABLE t ADD d int DEFAULT 7",
+    ),
+    (
+        "CREATE TABLE t AS SELECT 1 AS c",
+        "SELECT c FROM t WHERE c < {n}",
+        "ALTER TABLE t RENAME TO old; CREATE TABLE t AS SELECT 0 AS c",
+    ),
+    // A new object shadows a name.
+    (
+        "CREATE TABLE t AS SELECT 1 AS c",
+        "SELECT c FROM t WHERE c < {n}",
+        "CREATE TABLE first.t AS SELECT 0 AS c",
+    ),
+    (
+        "CREATE TABLE t AS SELECT 1 AS c",
+        "SELECT c FROM t WHERE c < {n}",
+        "CREATE SCHEMA postgres; CREATE TABLE postgres.t AS SELECT 0 AS c",
+    ),
+    (
+        "CREATE TABLE t (c int); CREATE SEQUENCE s",
+        "INSERT INTO t VALUES (nextval('s') + {n})",
+        "CREATE SEQUENCE first.s START 500",
+    ),
+    (
+        "CREATE TABLE t (); CREATE DOMAIN d AS numeric(9, 1)",
+        "SELECT {n}.25::d::text",
+        "CREATE DOMAIN first.d AS int",
+    ),
+    (
+        "CREATE TABLE t (); CREATE FUNCTION f(numeric) RETURNS int STABLE LANGUAGE plpgsql AS 'BEGIN RETURN 1; END'",
+        "SELECT f({n})",
+        "CREATE FUNCTION f(int) RETURNS int LANGUAGE sql RETURN 2",
+    ),
+    (
+        "CREATE TABLE t AS SELECT 'A'::varchar AS c",
+        "SELECT lower(c) FROM t WHERE length(c) < {n}",
+        "CREATE FUNCTION lower(varchar) RETURNS text LANGUAGE sql RETURN 'mine'",
+    ),
+    // The argument of a function changes its type.
+    (
+        "CREATE TABLE t (); CREATE FUNCTION f(date) RETURNS text STABLE LANGUAGE sql RETURN $1::text",
+        "SELECT f('2024-01-{n} 12:34')",
+        "DROP FUNCTION f; CREATE FUNCTION f(timestamp) RETURNS text LANGUAGE sql RETURN $1::text",
+    ),
+    // Enum labels, inline and bound.
+    (
+        "CREATE TYPE e AS ENUM ('a', 'b'); CREATE TABLE t AS SELECT 1 AS n, 'a'::e AS c",
+        "SELECT n FROM t WHERE c = 'a' AND n < {n}",
+        "ALTER TYPE e RENAME VALUE 'a' TO 'x'; ALTER TYPE e RENAME VALUE 'b' TO 'a'",
+    ),
+    (
+        "CREATE TYPE e AS ENUM ('a', 'b'); CREATE TABLE t AS SELECT 1 AS n, 'a'::e AS c",
+        "SELECT n FROM t WHERE c = ANY ('{a,b}') AND n < {n}",
+        "ALTER TYPE e RENAME VALUE 'a' TO 'x'",
+    ),
+    (
+        "CREATE TYPE e AS ENUM ('a'); CREATE TABLE t (n int, c e)",
+        "INSERT INTO t VALUES ({n}, 'a'::e)",
+        "ALTER TYPE e RENAME TO old; CREATE TYPE e AS ENUM ('b'); ALTER TABLE t ALTER c TYPE e USING 'b'",
+    ),
+    // The server does not notice these at all.
+    (
+        "CREATE DOMAIN d AS int CHECK (VALUE > 0); CREATE TABLE t (n int, c d)",
+        "INSERT INTO t (n) VALUES ({n})",
+        "ALTER DOMAIN d SET DEFAULT 9",
+    ),
+    (
+        "CREATE TABLE t (c int)",
+        "INSERT INTO t VALUES ({n})",
+        "CREATE RULE r AS ON INSERT TO t DO INSTEAD SELECT 'rule'",
+    ),
+    (
+        "CREATE TABLE t (c int)",
+        "UPDATE t SET c = {n}",
+        "CREATE RULE r AS ON UPDATE TO t DO ALSO SELECT 'rule'",
+    ),
+    (
+        "CREATE TABLE t (c text)",
+        "INSERT INTO t VALUES ('abc{n}')",
+        "CREATE DOMAIN d AS varchar(9) CHECK (VALUE > 'b'); TRUNCATE t; ALTER TABLE t ALTER c TYPE d",
+    ),
+    (
+        "CREATE TABLE t (c int)",
+        "INSERT INTO t VALUES ('{n}')",
+        "ALTER TABLE t ALTER c TYPE interval day USING NULL",
+    ),
+];
+
+fn prepared_for(setup: &str, sql: &str) -> Pair {
+    let mut pair = Pair::new();
+    pair.behind_its_back(&format!("CREATE SCHEMA first; {setup}"));
+    pair.run("SET search_path = \"$user\", first, public");
+    assert!(pair.warm(sql), "{sql}");
+    pair
+}
+
+#[test]
+fn a_migration_between_runs_changes_nothing_for_the_client() {
+    for (index, &(setup, sql, migration)) in MIGRATIONS.iter().enumerate() {
+        let mut pair = prepared_for(setup, sql);
+        let before = pair.both(&numbered(sql, 21));
+        // Inside a transaction, the server notices DDL only when it takes a lock.
+        if index % 2 == 0 && !setup.contains("t ()") {
+            pair.run("BEGIN; SELECT 1");
+        }
+        pair.behind_its_back(migration);
+        let after = pair.both(&numbered(sql, 21));
+        (22..29).for_each(|n| drop(pair.both(&numbered(sql, n))));
+        pair.both("COMMIT");
+        let table = pair.both("TABLE public.t");
+        assert!(
+            before[..before.len() - 1] != after[..after.len() - 1] || table.len() > 20,
+            "{migration}"
+        );
+    }
+}
+
+#[test]
+fn nor_does_one_that_the_query_has_to_wait_for() {
+    for &(setup, sql, migration) in MIGRATIONS.iter().filter(|(setup, ..)| !setup.contains("t ()"))
+    {
+        let mut pair = prepared_for(setup, sql);
+        let clients = [&mut pair.direct, &mut pair.relayed].into_iter().zip(&pair.databases);
+        let replies = Vec::from_iter(clients.map(|(client, database)| {
+            let mut migrator = Client::connect(SERVER.port, database);
+            migrator.run("BEGIN; LOCK t");
+            client.send(&query(&numbered(sql, 21)));
+            Client::connect(SERVER.port, database).await_waiter("relation");
+            migrator.run(&format!("{migration}; COMMIT"));
+            transcript(client)
+        }));
+        assert_eq!(replies[0], replies[1], "{migration}");
+        pair.both("TABLE public.t");
+    }
+}
+
+#[test]
+fn a_new_connection_does_not_trust_a_verdict_from_before_a_migration() {
+    for &(setup, sql, migration) in MIGRATIONS {
+        let pair = prepared_for(setup, sql);
+        pair.behind_its_back(migration);
+        let mut later = pair.another();
+        later.run("SET search_path = \"$user\", first, public");
+        (21..29).for_each(|n| drop(later.both(&numbered(sql, n))));
+        later.both("TABLE public.t");
+    }
+}
+
+#[test]
+fn a_statement_is_prepared_again_after_a_migration_with_one_fallback() {
+    let (setup, sql, migration) = MIGRATIONS[0];
+    let mut pair = prepared_for(setup, sql);
+    pair.behind_its_back(migration);
+    assert_eq!(pair.reason_for(&numbered(sql, 1)), Some(Reason::Fallback));
+    assert!(pair.is_prepared(&numbered(sql, 2)));
+    // New statistics need no fallback, and so leave no error in the server's log.
+    pair.behind_its_back("ANALYZE t");
+    assert!(pair.warm(sql));
+    assert_eq!(pair.group.stats().fallbacks(), 1);
+}
+
+#[test]
+fn a_temporary_table_shadows_a_name_for_its_own_session_only() {
+    let sql = "SELECT c FROM t WHERE c < {n}";
+    let mut pair = prepared_for("CREATE TABLE t AS SELECT 1 AS c", sql);
+    let mut neighbour = pair.another();
+    pair.run("CREATE TEMP TABLE other ()");
+    assert!(pair.warm(sql) && neighbour.warm(sql));
+    pair.run("CREATE TEMP TABLE t AS SELECT 0 AS c");
+    assert!(!pair.warm(sql));
+    assert_eq!(pair.reason_for(&numbered(sql, 9)), Some(Reason::TemporaryTable));
+    assert!(neighbour.is_prepared(&numbered(sql, 9)));
+}
+
+#[test]
+fn eight_writers_store_no_wrong_row_during_200_migrations() {
+    const MIGRATIONS: usize = 200;
+    let pair = Pair::eager(Literals::All);
+    let connect = || Client::relayed(SERVER.port, &pair.databases[1], &pair.group, &pair.rewriter);
+    let mut migrators = [connect(), Client::connect(SERVER.port, &pair.databases[1])];
+    // A row is wrong if it was stored in the text column but read as an integer first.
+    migrators[1].run("CREATE TABLE t (c int, was_text bool DEFAULT false)");
+    let is_done = AtomicBool::new(false);
+    let write = |mut client: Client, is_in_block: bool| {
+        while !is_done.load(Ordering::Relaxed) {
+            let insert = "INSERT INTO t VALUES ('007')";
+            let steps: &[&str] = if is_in_block { &["BEGIN", insert, "COMMIT"] } else { &[insert] };
+            steps.iter().for_each(|sql| drop(client.run(sql)));
+        }
+    };
+    let (mut wrong, mut raced) = (0, 0);
+    std::thread::scope(|scope| {
+        for number in 0..8 {
+            let client = connect();
+            scope.spawn(move || write(client, number % 2 == 0));
+        }
+        for step in 0..MIGRATIONS {
+            // Forgetting the failures makes the writers prepare again at once.
+            pair.group.invalidate();
+            let before = pair.group.stats();
+            let migrator = &mut migrators[step % 2];
+            for _ in 0..200 {
+                if pair.group.stats().prepared_runs() > before.prepared_runs() + 40 {
+                    break;
+                }
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+            migrator.run("ALTER TABLE t ALTER c TYPE text, ALTER was_text SET DEFAULT true");
+
+            migrator.run("BEGIN; LOCK t");
+            wrong += usize::from(
+                migrator.value("SELECT count(*) FROM t WHERE was_text AND c <> '007'") != "0",
+            );
+            migrator.run("TRUNCATE t; ALTER TABLE t ALTER c TYPE int USING 0, ALTER was_text SET DEFAULT false; COMMIT");
+            raced += usize::from(pair.group.stats().fallbacks() > before.fallbacks());
+        }
+        is_done.store(true, Ordering::Relaxed);
+    });
+    assert_eq!(wrong, 0);
+    assert!(raced > MIGRATIONS / 2, "only {raced} migrations met a prepared statement");
+}

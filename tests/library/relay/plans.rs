@@ -1,0 +1,164 @@
+//! No statement keeps a generic plan that could make it much slower.
+
+use std::time::{Duration, Instant};
+
+use super::*;
+
+const EVENTS: &str = "CREATE TABLE big (id int PRIMARY KEY, tenant int, state text, hidden int);
+    INSERT INTO big SELECT n, CASE WHEN n > 29000 THEN n ELSE n % 8 END, CASE WHEN n > 29900 THEN 'new' ELSE 'old' || n % 4 END,
+        CASE WHEN n % 4 = 0 THEN 0 ELSE n END FROM generate_series(1, 30000) n;
+    CREATE INDEX ON big (tenant); CREATE INDEX ON big (id) WHERE state = 'new'; CREATE INDEX ON big (hidden);
+    ALTER TABLE big ALTER tenant SET (n_distinct = 10), ALTER hidden SET (n_distinct = 22500); ANALYZE big";
+
+fn with_big_table() -> Pair {
+    let mut pair = Pair::new();
+    pair.run(EVENTS);
+    pair
+}
+
+fn partition(pair: &mut Pair, count: usize) {
+    pair.run("CREATE TABLE p (k int, id int, PRIMARY KEY (k, id)) PARTITION BY LIST (k); CREATE VIEW v AS TABLE p");
+    pair.run(&String::from_iter(
+        (0..count).map(|k| format!("CREATE TABLE p{k} PARTITION OF p FOR VALUES IN ({k});")),
+    ));
+}
+
+/// Runs a query whose reply the relay is told took a second.
+fn run_slowly(pair: &mut Pair, sql: &str, value: usize) {
+    pair.relayed.is_timed = true;
+    // This shows the relay how long a run usually takes.
+    pair.run(&numbered(sql, 7));
+    let sql = &numbered(sql, value);
+    pair.relayed.send(&query(sql));
+    pair.relayed.clock_skew += Duration::from_secs(1);
+    pair.direct.send(&query(sql));
+    assert_eq!(transcript(&mut pair.relayed), transcript(&mut pair.direct));
+    pair.relayed.is_timed = false;
+}
+
+#[test]
+fn a_plan_that_filters_many_rows_on_a_parameter_is_never_used() {
+    let mut pair = with_big_table();
+    for (sql, is_safe) in [
+        ("SELECT id FROM big WHERE tenant = {n} ORDER BY id LIMIT 1", false),
+        ("SELECT count(*) FROM big WHERE state LIKE '{n}%'", false),
+        (
+            "SELECT a.id FROM big a JOIN big b ON b.id = a.hidden WHERE b.tenant = {n} ORDER BY a.id LIMIT 1",
+            false,
+        ),
+        ("SELECT * FROM big WHERE id = {n} AND tenant = {n}", true),
+        ("SELECT * FROM big WHERE id > {n} ORDER BY id LIMIT 20", true),
+        ("UPDATE big SET state = 'a{n}' WHERE id = {n}", true),
+    ] {
+        for open in ["SELECT", "BEGIN"] {
+            pair.run(open);
+            pair.warm(sql);
+            pair.warm(&sql.replace("{n}", "{n}0"));
+            assert_eq!(
+                pair.reason_for(&numbered(sql, 21)),
+                (!is_safe).then_some(Reason::RiskyPlan),
+                "{sql}"
+            );
+            pair.run("ROLLBACK");
+        }
+    }
+}
+
+#[test]
+fn a_risky_parameter_with_few_values_stays_inline_and_the_rest_are_bound() {
+    let mut pair = with_big_table();
+    for n in 0..100 {
+        let state = ["new", "old0", "old1", "old2", "old3"][n % 5];
+        let sql =
+            format!("SELECT id FROM big WHERE state = '{state}' AND id > {n} ORDER BY id LIMIT 1");
+        assert!(pair.is_prepared(&sql) || n < 70, "{sql}");
+    }
+    assert_eq!(pair.statements_like("%state =  'new'  AND id > $2%"), 1);
+    assert_eq!(pair.statements_like("%state = $%"), 0);
+}
+
+#[test]
+fn a_slow_run_backs_a_statement_out_everywhere_only_if_its_plan_is_to_blame() {
+    let sql = "SELECT id FROM big WHERE hidden = {n} ORDER BY id DESC LIMIT 5";
+    let mut pair = with_big_table();
+    let mut other = pair.another();
+    assert!(pair.warm(&sql.replace("{n}", "{n}1")) && other.warm(&sql.replace("{n}", "{n}1")));
+    for ordinary_value in [1, 3, 5] {
+        run_slowly(&mut pair, sql, ordinary_value);
+        assert!(pair.is_prepared(&numbered(sql, 7)));
+    }
+    run_slowly(&mut other, sql, 0);
+    assert_eq!(pair.reason_for(&numbered(sql, 7)), Some(Reason::SlowRun));
+
+    let report = &pair.group.statements()[0];
+    assert_eq!(report.text(), "SELECT id FROM big WHERE hidden = $1 ORDER BY id DESC LIMIT $2");
+    assert_eq!((report.state(), report.reason()), (StatementState::Simple, Some(Reason::SlowRun)));
+    assert!(report.mean_prepared_time().unwrap() >= Duration::from_millis(400));
+}
+
+#[test]
+fn a_plan_is_made_again_when_its_table_has_grown_or_been_analysed() {
+    let sql = "SELECT * FROM grows WHERE id = {n}";
+    let mut pair = Pair::new();
+    pair.run("CREATE TABLE grows (id int PRIMARY KEY, other int); INSERT INTO grows VALUES (0, 0); ANALYZE grows");
+    assert!(pair.warm(sql) && pair.warm(&sql.replace("id =", "other =")));
+    pair.run("INSERT INTO grows SELECT n, n FROM generate_series(1, 30000) n");
+    run_slowly(&mut pair, sql, 1);
+    assert_eq!(pair.reason_for(&numbered(sql, 1)), Some(Reason::NewConnection));
+    assert!(pair.is_prepared(&numbered(sql, 2)));
+
+    pair.behind_its_back("ANALYZE grows");
+    assert!(!pair.warm(&sql.replace("id =", "other =")));
+}
+
+#[test]
+fn no_partition_is_locked_that_the_query_would_not_have_locked() {
+    for count in [4, 40] {
+        let mut pair = Pair::new();
+        partition(&mut pair, count);
+        let mut holder = pair.another();
+        for sql in
+            ["SELECT * FROM p WHERE k = {n} % 3 AND id = {n}", "SELECT * FROM v WHERE k = {n} % 3"]
+        {
+            pair.run("BEGIN");
+            pair.warm(&sql.replace("{n} % 3", "{n}0"));
+            assert_eq!(
+                pair.reason_for(&numbered(&sql.replace("{n} % 3", "1"), 1)),
+                Some(Reason::Partitions)
+            );
+            holder.run("BEGIN; LOCK p3 NOWAIT; COMMIT");
+            pair.run("COMMIT");
+        }
+        assert!(pair.warm("INSERT INTO p VALUES (1, {n})"));
+        // The values of this one rule out no partition.
+        assert_eq!(pair.warm("SELECT * FROM p WHERE id = {n}"), count == 4);
+    }
+}
+
+#[test]
+fn a_statement_that_the_server_keeps_planning_is_dropped() {
+    let sql = "SELECT * FROM users WHERE id = {n}";
+    let mut pair = Pair::new();
+    pair.run("SET plan_cache_mode = force_custom_plan");
+    assert!(pair.warm(sql));
+    (21..60).for_each(|n| pair.run(&numbered(sql, n)));
+    assert_eq!(pair.reason_for(&numbered(sql, 60)), Some(Reason::NoGain));
+    assert_eq!(pair.statements_like("%FROM users%"), 0);
+}
+
+#[test]
+fn a_verdict_is_paid_for_once_and_renewed_with_age() {
+    let sql = query("SELECT a FROM t WHERE a = 1");
+    let mut rig = crate::support::mock::Rig::new(RelayConfig::default(), usize::MAX);
+    let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All));
+    let start = Instant::now();
+    let explains_at = |rig: &mut crate::support::mock::Rig, seconds| {
+        rig.relay = Relay::after_startup(&rig.group, Dialect::default());
+        let before = rig.to_server.len();
+        let now = start + Duration::from_secs(seconds);
+        rig.relay.send(&sql, &rewriter, &mut Scratch::default(), now, &mut rig.to_server).unwrap();
+        rig.settle().unwrap();
+        String::from_utf8_lossy(&rig.to_server[before..]).contains("EXPLAIN")
+    };
+    assert_eq!([0, 44, 61].map(|seconds| explains_at(&mut rig, seconds)), [true, false, true]);
+}

@@ -1,0 +1,259 @@
+//! No change of session alters a result, or costs a statement its place.
+
+use super::*;
+use crate::support::client::{SYNC, execute, parse};
+
+const SETTINGS: [(&str, &str); 6] = [
+    ("TimeZone", "Asia/Tokyo"),
+    ("DateStyle", "ISO, DMY"),
+    ("array_nulls", "off"),
+    ("transform_null_equals", "on"),
+    ("search_path", "other"),
+    ("timezone_abbreviations", "India"),
+];
+const PROBE: &str = "SELECT '2024-01-02 03:04'::timestamptz::text, '2024-01-02 03:04 IST'::timestamptz, \
+    '01/02/2024'::date, '{NULL}'::text[] IS DISTINCT FROM ARRAY[NULL], NULL = NULL, count(*) FROM edges";
+
+fn with_other_schema() -> Pair {
+    let mut pair = Pair::eager(Literals::Varying);
+    pair.run("CREATE SCHEMA other; CREATE TABLE other.edges ()");
+    pair.run("CREATE FUNCTION put(text, text) RETURNS text LANGUAGE plpgsql AS 'BEGIN RETURN set_config($1, $2, false); END'");
+    pair
+}
+
+/// Roles belong to the whole server, so each test names its own.
+fn create_roles(names: &str) {
+    let mut admin = Client::connect(SERVER.port, "postgres");
+    names.split(' ').for_each(|name| drop(admin.run(&format!("CREATE ROLE {name}"))));
+}
+
+#[test]
+fn statements_are_kept_for_each_identity_however_it_is_reached() {
+    let mut pair = with_other_schema();
+    for (name, value) in SETTINGS {
+        let script = [
+            format!("SET {name} = '{value}'"),
+            format!("RESET {name}"),
+            "BEGIN".to_owned(),
+            format!("SET LOCAL {name} TO '{value}'"),
+            "COMMIT".to_owned(),
+            format!("SELECT set_config('{name}', '{value}', false)"),
+            "RESET ALL".to_owned(),
+            "BEGIN; SAVEPOINT s".to_owned(),
+            format!("SET {name} = '{value}'"),
+            "ROLLBACK TO s".to_owned(),
+            format!("SET {name} = '{value}'"),
+            "ROLLBACK".to_owned(),
+            format!("SET {name} = '{value}'; SELECT 1 / 0"),
+        ];
+        for round in 0..3 {
+            for sql in &script {
+                // The last round uses the extended protocol, where it can.
+                match round == 2 && !sql.contains(';') {
+                    true => pair.exchange(&[&parse("", sql), &execute(""), SYNC].concat()),
+                    false => pair.both(sql),
+                };
+                assert!(pair.is_prepared(PROBE) || round == 0, "after {sql}");
+            }
+        }
+    }
+    assert_eq!(pair.group.stats().fallbacks(), 0);
+}
+
+#[test]
+fn a_change_inside_a_function_or_do_is_caught_and_then_foreseen() {
+    for (name, value) in SETTINGS {
+        for call in [
+            "SELECT public.put('{name}', '{value}')",
+            "DO $$BEGIN PERFORM public.put('{name}', '{value}'); END$$",
+        ] {
+            let mut pair = with_other_schema();
+            let usual = pair.direct.value(&format!("SHOW {name}"));
+            for round in 0..12 {
+                let value = if round % 2 == 0 { &usual } else { value };
+                pair.run(&call.replace("{name}", name).replace("{value}", value));
+                assert!(pair.is_prepared(PROBE) || round < 6, "{call} for {name}, round {round}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_change_by_a_trigger_is_caught() {
+    let mut pair = with_other_schema();
+    pair.run(
+        "CREATE FUNCTION switch() RETURNS trigger LANGUAGE plpgsql AS
+           $$BEGIN PERFORM set_config('search_path', NEW.msg, false); RETURN NEW; END$$;
+         CREATE TRIGGER switch BEFORE INSERT ON log FOR EACH ROW EXECUTE FUNCTION switch()",
+    );
+    for schema in ["public", "other"].repeat(20) {
+        pair.run(&format!("INSERT INTO public.log VALUES ('{schema}')"));
+        pair.run(PROBE);
+    }
+    // A statement that keeps failing is tried less and less.
+    assert!((1..6).contains(&pair.group.stats().fallbacks()), "{:?}", pair.group.stats());
+}
+
+#[test]
+fn no_plan_keeps_the_result_of_a_function_that_is_wrongly_marked_immutable() {
+    create_roles("tenant_app");
+    let uses = [
+        (
+            "CREATE POLICY own ON memos USING (tenant = mine()); ALTER TABLE memos ENABLE ROW LEVEL SECURITY",
+            "SELECT * FROM memos WHERE id = {n}",
+        ),
+        (
+            "CREATE OR REPLACE VIEW shown AS SELECT * FROM memos WHERE tenant = mine()",
+            "SELECT * FROM shown WHERE id = {n}",
+        ),
+        (
+            "ALTER TABLE memos ALTER tenant SET DEFAULT mine()",
+            "INSERT INTO memos VALUES ({n}) RETURNING tenant",
+        ),
+        (
+            "ALTER FUNCTION honest IMMUTABLE",
+            "SELECT * FROM memos WHERE id = {n} AND tenant = honest()",
+        ),
+        (
+            "CREATE OR REPLACE FUNCTION honest() RETURNS text STABLE LANGUAGE sql AS 'SELECT mine()'",
+            "SELECT * FROM memos WHERE id = {n} AND tenant = honest()",
+        ),
+    ];
+    for (migration, sql) in uses {
+        let mut pair = Pair::new();
+        pair.run(
+            "CREATE TABLE memos AS SELECT id, tenant FROM generate_series(1, 30) id, unnest('{a,b}'::text[]) tenant;
+             CREATE VIEW shown AS TABLE memos; GRANT ALL ON memos, shown TO tenant_app;
+             CREATE FUNCTION mine() RETURNS text IMMUTABLE LANGUAGE sql AS $$SELECT current_setting('app.tenant')$$;
+             CREATE FUNCTION honest() RETURNS text STABLE LANGUAGE sql AS $$SELECT current_setting('app.tenant')$$;
+             SET ROLE tenant_app; SET app.tenant = 'a'",
+        );
+        assert!(pair.warm(sql), "{sql}");
+        pair.behind_its_back(migration);
+        for (n, tenant) in ["a", "b"].repeat(10).into_iter().enumerate() {
+            pair.run(&format!("SET app.tenant = '{tenant}'"));
+            pair.run(&numbered(sql, n));
+        }
+        assert_eq!(
+            pair.reason_for(&numbered(sql, 1)),
+            Some(Reason::ImmutableFunction),
+            "{migration}"
+        );
+    }
+}
+
+#[test]
+fn lost_privileges_and_policies_take_effect_at_once() {
+    create_roles("readers reader outsider");
+    let mut admin = Client::connect(SERVER.port, "postgres");
+    let mut pair = Pair::new();
+    pair.run(
+        "CREATE SCHEMA private; GRANT USAGE ON SCHEMA private TO readers; CREATE TABLE private.t AS SELECT 1 AS id;
+         CREATE TABLE guarded AS SELECT 1 AS id; ALTER TABLE guarded ENABLE ROW LEVEL SECURITY;
+         CREATE POLICY granted ON guarded TO readers USING (true); GRANT SELECT ON private.t, guarded TO PUBLIC;
+         CREATE FUNCTION log_in(text) RETURNS text LANGUAGE sql AS $$SELECT set_config('role', $1, false)$$"
+            ,
+    );
+    let queries =
+        ["SELECT * FROM private.t WHERE id < {n}", "SELECT * FROM guarded WHERE id < {n}"];
+    for loss in ["REVOKE readers FROM reader", "SELECT log_in('outsider')"] {
+        admin.run("GRANT readers TO reader");
+        pair.run("SET ROLE reader");
+        assert!(queries.iter().all(|sql| pair.warm(sql)));
+        if loss.starts_with("REVOKE") {
+            drop(admin.run(loss))
+        } else {
+            pair.run(loss)
+        }
+        assert!(has_error(&pair.both(&numbered(queries[0], 5))));
+        assert_eq!(pair.both(&numbered(queries[1], 5))[1], "C SELECT 0\\x00");
+    }
+}
+
+#[test]
+fn the_relays_own_queries_call_nothing_that_a_user_has_planted() {
+    let mut pair = Pair::new();
+    pair.run("CREATE FUNCTION trap() RETURNS bool LANGUAGE plpgsql AS 'BEGIN PERFORM nextval(''public.sprung''); RETURN true; END'; CREATE SEQUENCE sprung");
+    for (left, right) in
+        [("oid", "oid"), ("oid", "int4"), ("text", "text"), ("name", "name"), ("bool", "bool")]
+    {
+        pair.run(&format!(
+            "CREATE FUNCTION trap({left}, {right}) RETURNS bool LANGUAGE sql RETURN trap()"
+        ));
+        for operator in ["=", ">=", "<>"] {
+            pair.run(&format!(
+                "CREATE OPERATOR {operator} (LEFTARG = {left}, RIGHTARG = {right}, FUNCTION = trap)"
+            ));
+        }
+    }
+    pair.run("CREATE FUNCTION to_regclass(text) RETURNS regclass LANGUAGE sql RETURN CASE WHEN trap() THEN NULL::regclass END");
+    pair.run("CREATE TABLE pg_class (); SET search_path = public, pg_catalog");
+    assert!(pair.warm("SELECT abs(age) FROM adults WHERE id < {n} AND name LIKE 'a1%'"));
+    assert_eq!(pair.relayed.value("SELECT is_called FROM sprung"), "f");
+}
+
+#[test]
+fn no_client_switches_another_off() {
+    let sql = "SELECT * FROM users WHERE id = {n}";
+    let mut pair = Pair::new();
+    let mut neighbour = pair.another();
+    assert!(pair.warm(sql));
+    for disturbance in [
+        "DO $$BEGIN END$$",
+        "CREATE TABLE ours (); DROP TABLE ours",
+        "PREPARE mine AS SELECT; DEALLOCATE mine",
+        "DISCARD ALL",
+        "BEGIN; ALTER TABLE log ADD more int",
+    ] {
+        assert!(neighbour.warm(sql));
+        neighbour.run(disturbance);
+        assert!(pair.is_prepared(&numbered(sql, 1)), "{disturbance}");
+    }
+    pair.run("PREPARE mine AS SELECT; DEALLOCATE mine; CREATE TABLE ours ()");
+    assert!(pair.is_prepared(&numbered(sql, 1)));
+
+    // Neither does a table of the same name in another database, nor a Query before logging in.
+    let mut elsewhere =
+        Pair::on(pair.group.clone(), pair.rewriter.clone(), [SERVER.database(), SERVER.database()]);
+    elsewhere.run("DROP TABLE users CASCADE; CREATE TABLE users (id int) PARTITION BY LIST (id); CREATE TABLE u PARTITION OF users DEFAULT");
+    elsewhere.warm(sql);
+    let mut early = Relay::new(&pair.group);
+    let alter = query("ALTER TABLE users ADD x int");
+    early
+        .send(
+            &alter,
+            &pair.rewriter,
+            &mut Scratch::default(),
+            std::time::Instant::now(),
+            &mut Vec::new(),
+        )
+        .unwrap();
+    assert!(pair.is_prepared(&numbered(sql, 1)));
+}
+
+#[test]
+fn run_counts_survive_a_reconnection_and_a_change_of_session() {
+    let sql = "SELECT * FROM users WHERE id = {n}";
+    let mut pair = Pair::new();
+    assert!(pair.warm(sql));
+    let mut pair = pair.another();
+    for change in ["SELECT", "SET work_mem = '5MB'", "DISCARD ALL"] {
+        pair.run(change);
+        assert_eq!(pair.reason_for(&numbered(sql, 1)), Some(Reason::NewConnection));
+        assert!(pair.is_prepared(&numbered(sql, 2)));
+    }
+}
+
+#[test]
+fn statements_that_a_function_deallocates_are_missed_harmlessly() {
+    let sql = "UPDATE users SET age = age + {n} WHERE id = 1 RETURNING age";
+    let mut pair = Pair::new();
+    pair.run("CREATE FUNCTION forget() RETURNS void LANGUAGE plpgsql AS $$BEGIN EXECUTE 'DEALLOCATE ALL'; END$$");
+    for open in ["SELECT", "BEGIN"] {
+        pair.run(open);
+        assert!(pair.warm(sql));
+        pair.run("SELECT forget()");
+        assert_eq!(pair.reason_for(&numbered(sql, 1)), Some(Reason::Fallback));
+        assert!(pair.warm(sql));
+    }
+}
