@@ -4,6 +4,7 @@
 mod support;
 
 mod files;
+mod harness;
 mod proxy;
 mod scripts;
 
