@@ -42,7 +42,7 @@ pub enum ErrorKind {
     Protocol,
     /// The [`Relay`](crate::Relay) cannot take a query yet.
     Busy,
-    /// Another version of libpg_query is linked into the program.
+    /// Never returned: this crate's libpg_query is private, so no other can be mixed up with it.
     WrongLibrary,
 }
 

@@ -107,7 +107,7 @@ fn a_tree_outlives_its_thread() {
 }
 
 #[test]
-fn a_thread_can_share_libpg_query_with_pg_query() {
+fn a_thread_can_also_use_the_pg_query_crate() {
     for _ in 0..3 {
         assert!(pg_query::normalize("SELECT +").is_err() && parse("SELECT +").is_err());
         assert_eq!(pg_query::normalize("SELECT 1").unwrap(), normalize("SELECT 1").unwrap());
