@@ -44,6 +44,10 @@ pub(crate) struct Dependencies {
     pub functions: Vec<String>,
     /// Those of them that the planner may find to have only constant arguments.
     pub constant_calls: Vec<String>,
+    /// The operators that the planner may find to have only constant operands.
+    pub constant_operators: Vec<String>,
+    /// It casts a constant to a type that is not built in, which may call a function.
+    pub has_constant_cast: bool,
     /// The settings that its inline literals are read under.
     pub settings: Vec<&'static str>,
     pub write: Option<Write>,
@@ -104,6 +108,7 @@ impl Footprint {
         footprint.repeats = mentions - scans(&dependencies.lookups);
         make_a_set(&mut dependencies.functions);
         make_a_set(&mut dependencies.constant_calls);
+        make_a_set(&mut dependencies.constant_operators);
         make_a_set(&mut dependencies.settings);
         Ok(footprint)
     }
@@ -196,6 +201,13 @@ impl Tracer<'_> {
     fn cast(&mut self, cast: TypeCast<'_>) {
         let Some(target) = cast.type_name() else { return };
         let name = target.names().catalog_name().unwrap_or_default();
+        // A bare string is read by the type's input function, with no cast.
+        let is_cast_constant = |operand: Node<'_>| {
+            !self.is_variable(operand)
+                && !matches!(operand.as_constant(), Some(Constant::String(_) | Constant::Null))
+        };
+        self.footprint.dependencies.has_constant_cast |=
+            !is_builtin_type(name) && cast.arg().is_some_and(is_cast_constant);
         if !name.starts_with("reg") || !is_builtin_type(name) {
             return;
         }
@@ -215,10 +227,28 @@ impl Tracer<'_> {
 
     fn operator(&mut self, operation: AExpr<'_>) {
         self.schema_of(operation.name());
+        if !operation
+            .lexpr()
+            .into_iter()
+            .chain(operation.rexpr())
+            .any(|side| self.is_variable(side))
+        {
+            let name = operation.name().last_name().unwrap_or_default();
+            self.footprint.dependencies.constant_operators.push(name.to_owned());
+        }
         let is_null =
             |side: Option<Node<'_>>| side.and_then(Node::as_constant) == Some(Constant::Null);
         if is_null(operation.lexpr()) || is_null(operation.rexpr()) {
             self.footprint.dependencies.settings.push("transform_null_equals");
+        }
+    }
+
+    /// Whether an operand is sure not to be a constant in a generic plan.
+    fn is_variable(&self, operand: Node<'_>) -> bool {
+        match bare(operand) {
+            Node::ParamRef(_) => true,
+            Node::ColumnRef(_) => !self.has_subqueries,
+            _ => false,
         }
     }
 
@@ -234,14 +264,10 @@ impl Tracer<'_> {
         let name = call.funcname().last_name().unwrap_or_default();
         let known = call.funcname().catalog_name().and_then(builtin);
         let arguments = call.args();
-        let is_variable = |argument: Node<'_>| match bare(argument) {
-            Node::ParamRef(_) => true,
-            Node::ColumnRef(_) => !self.has_subqueries,
-            _ => false,
-        };
+        let is_constant = !arguments.iter().any(|argument| self.is_variable(argument));
         let dependencies = &mut self.footprint.dependencies;
         dependencies.functions.push(name.to_owned());
-        if !arguments.iter().any(is_variable) {
+        if is_constant {
             dependencies.constant_calls.push(name.to_owned());
         }
         if known.is_none() && arguments.len() == 1 {

@@ -158,8 +158,10 @@ impl Mock {
             }
             _ if has("pg_backend_pid") => &["scope", "settings", "7", "t", "f", "0"],
             _ if has("'now'") => &["stamp"],
-            _ if has("to_regclass") => &["public", "postgres", "{public}", "16384"],
-            _ if has("current_schemas") => &["public", "postgres", "{public}"],
+            _ if has("to_regclass") => {
+                &["public", "read committed", "postgres", "{public}", "16384"]
+            }
+            _ if has("current_schemas") => &["public", "read committed", "postgres", "{public}"],
             _ if has("FROM pg_class") => &["16384", "r", "p", "f", "f", "f", "f", "1"],
             _ if has("generic_plans") => &["1000000"],
             _ if has("EXPLAIN") => &[PLAN],

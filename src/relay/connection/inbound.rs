@@ -164,6 +164,7 @@ impl Relay {
         prediction.opening = Opening::None;
         if status == TransactionStatus::Idle {
             prediction.session.end_transaction(!has_failed);
+            prediction.transaction += 1;
             prediction.has_altered = false;
             prediction.has_stamped = false;
         }

@@ -31,6 +31,8 @@ pub(super) struct Prediction {
     pub opening: Opening,
     /// An error has come since the server was last ready.
     pub has_seen_error: bool,
+    /// How often the server has been idle, which numbers the current transaction.
+    pub transaction: u64,
     /// The current transaction has run DDL.
     pub has_altered: bool,
     /// A guard has been given its stamp in the current transaction.

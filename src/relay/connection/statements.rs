@@ -38,6 +38,10 @@ pub(super) struct Proof {
     pub guard: Option<String>,
     /// Whether its statements need a witness, if they name any relation.
     pub checks_columns: bool,
+    /// The transaction in which it was surveyed, if that read an old snapshot and so may have
+    /// missed a change. No statement uses such a proof. It only shows a survey in a later
+    /// transaction that nothing has changed since before that one's snapshot.
+    pub tentative_in: Option<u64>,
     /// The row that the guard returns while nothing has changed.
     pub stamp: Vec<u8>,
     pub server_bytes: usize,

@@ -142,6 +142,40 @@ fn no_plan_keeps_the_result_of_a_function_that_is_wrongly_marked_immutable() {
     }
 }
 
+const TENANT_FUNCTION: &str = "CREATE FUNCTION mine(int) RETURNS text IMMUTABLE LANGUAGE sql AS $$SELECT current_setting('app.tenant')$$";
+
+#[test]
+fn nor_does_one_that_reaches_it_through_an_operator_or_a_cast() {
+    let mut pair = Pair::new();
+    pair.run(TENANT_FUNCTION);
+    pair.run(
+        "CREATE OPERATOR @@@ (RIGHTARG = int, FUNCTION = mine); CREATE VIEW v AS SELECT @@@ 1;
+         CREATE FUNCTION my_mood(int) RETURNS mood IMMUTABLE LANGUAGE sql AS 'SELECT mine(1)::mood';
+         CREATE CAST (int AS mood) WITH FUNCTION my_mood; SET app.tenant = 'ok'",
+    );
+    for sql in ["SELECT @@@ 1 FROM users", "TABLE v", "SELECT 1::mood FROM users"] {
+        assert!(!pair.warm(sql));
+        assert_eq!(pair.reason_for(sql), Some(Reason::ImmutableFunction));
+    }
+}
+
+#[test]
+fn a_survey_under_an_old_snapshot_is_not_trusted() {
+    let sql = "INSERT INTO t VALUES ({n}) RETURNING tenant";
+    let mut pair = Pair::eager(Literals::All);
+    pair.run(TENANT_FUNCTION);
+    pair.run("CREATE TABLE t (id int, tenant text); SET default_transaction_isolation = 'repeatable read'");
+    pair.run("BEGIN; SELECT current_query()");
+    pair.behind_its_back("ALTER TABLE t ALTER tenant SET DEFAULT mine(1)");
+    for (n, tenant) in ["a", "b"].repeat(10).into_iter().enumerate() {
+        pair.run(&format!("SET LOCAL app.tenant = '{tenant}'"));
+        pair.run(&numbered(sql, n));
+        assert!(pair.is_prepared("SELECT count(*) FROM users") || n < 2);
+        pair.run("COMMIT");
+        pair.run("BEGIN");
+    }
+}
+
 #[test]
 fn lost_privileges_and_policies_take_effect_at_once() {
     create_roles("readers reader outsider");

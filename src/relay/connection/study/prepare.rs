@@ -36,7 +36,9 @@ pub(super) enum Awaited {
     /// Whether a proof that the connection has already still holds.
     Recheck(Arc<Proof>),
     /// What the statement's names mean.
-    Names,
+    Names {
+        tentative: Option<Arc<Proof>>,
+    },
     Survey(Box<Survey>),
     /// Whether the server accepts a new proof.
     NewProof(Box<Proof>),
@@ -92,9 +94,14 @@ impl Relay {
         if !self.may_study() || self.statements.get(slot).is_some() {
             return;
         }
-        if statement.footprint().is_none() {
+        let Some(footprint) = statement.footprint() else {
             statement.record_outcome(Err(Reason::Unprovable));
             return self.statements.block(slot, Reason::Unprovable);
+        };
+        let proof =
+            self.statements.find_proof(slot.session, footprint, self.checks_columns(footprint));
+        if proof.is_some_and(|proof| proof.tentative_in == Some(self.prediction.transaction)) {
+            return;
         }
         let mut preparation =
             Preparation { statement, slot, proof: None, awaited: None, started_at: now };
@@ -165,7 +172,13 @@ impl Relay {
             proof.as_ref().is_some_and(|proof| proof.findings.cautions == approval.cautions)
         };
         match (approval.filter(still_applies), proof) {
-            (_, None) => Ok(self.begin_survey(footprint, to_server)),
+            (_, Some(proof)) if proof.tentative_in == Some(self.prediction.transaction) => {
+                Err(Stop::Adjourned)
+            }
+            (_, Some(proof)) if proof.tentative_in.is_some() => {
+                Ok(self.begin_survey(footprint, Some(proof), to_server))
+            }
+            (_, None) => Ok(self.begin_survey(footprint, None, to_server)),
             (Some(approval), Some(proof)) => Ok(self.parse(approval, proof, recalls, to_server)),
             // The judge relies on the findings, for one thing not to lock a thousand partitions.
             (None, Some(proof)) if preparation.proof.is_none() => {
@@ -195,7 +208,13 @@ impl Relay {
                 preparation.proof = Some(proof);
                 Ok(None)
             }
-            Awaited::Names => self.continue_survey(preparation, None, replies, to_server),
+            Awaited::Names { tentative } => {
+                if let Some(proof) = &tentative {
+                    self.confirm_proof(proof, &replies)?;
+                }
+                preparation.proof = tentative;
+                self.continue_survey(preparation, None, replies, to_server)
+            }
             Awaited::Survey(survey) => {
                 self.continue_survey(preparation, Some(survey), replies, to_server)
             }

@@ -25,17 +25,22 @@ impl Relay {
             || footprint.dependencies.write.is_some()
     }
 
+    /// A `tentative` proof is checked under the lock, before the survey that is to replace it.
     pub(super) fn begin_survey(
         &mut self,
         footprint: &Footprint,
+        tentative: Option<Arc<Proof>>,
         to_server: &mut Vec<u8>,
     ) -> Awaited {
         let mut round = self.round(to_server);
         if let Some(lock) = proof::lock(&footprint.dependencies) {
             round.parse(SCRATCH, &lock);
         }
+        if let Some(proof) = &tentative {
+            round.check(proof);
+        }
         round.ask(&Survey::first_question(&footprint.dependencies));
-        Awaited::Names
+        Awaited::Names { tentative }
     }
 
     pub(super) fn continue_survey(
@@ -98,6 +103,7 @@ impl Relay {
             witness,
             guard,
             checks_columns,
+            tentative_in: None,
             stamp: Vec::new(),
             server_bytes,
         };
@@ -117,7 +123,15 @@ impl Relay {
             }
             return Err(stop);
         }
-        let proof = Arc::new(Proof { stamp: replies.stamp, ..proof });
+        let earlier = preparation.proof.take();
+        let is_tentative = proof.findings.is_from_old_snapshot
+            && proof.findings.has_relations
+            && earlier.is_none();
+        if let Some(earlier) = earlier {
+            self.statements.remove_proof(&earlier);
+        }
+        let tentative_in = is_tentative.then_some(self.prediction.transaction);
+        let proof = Arc::new(Proof { stamp: replies.stamp, tentative_in, ..proof });
         self.statements.add_proof(proof.clone());
         self.prediction.has_stamped |= self.status != TransactionStatus::Idle;
         preparation.proof = Some(proof);

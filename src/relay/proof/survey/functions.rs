@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Survey, columns, number};
+use super::{Survey, columns, number, numbers};
 use crate::lex::{Lexeme, Tokens};
 use crate::param::builtins::builtin;
 use crate::relay::proof::sql::{Answer, EQUALS, has_value, name_array, oid_array};
@@ -59,6 +59,32 @@ impl Survey {
             self.ask(|survey, answer| survey.read_functions(answer, Call::Named), sql);
             self.functions.names.extend(names);
         }
+    }
+
+    /// Asks for the added functions that the statement's operators and casts may call on constants.
+    pub(super) fn reach_implicit_functions(&mut self) {
+        let operators = &self.dependencies.constant_operators;
+        if !operators.is_empty() {
+            self.reach_operators(&format!("oprname = ANY ({})", name_array(operators)));
+        }
+        if self.dependencies.has_constant_cast {
+            self.ask(
+                Survey::read_hidden_functions,
+                format!("SELECT castfunc FROM pg_cast WHERE oid >= {FIRST_USER_OID}"),
+            );
+        }
+    }
+
+    pub(super) fn reach_operators(&mut self, condition: &str) {
+        let sql = format!(
+            "SELECT oprcode::oid FROM pg_operator WHERE oid >= {FIRST_USER_OID} AND {condition}"
+        );
+        self.ask(Survey::read_hidden_functions, sql);
+    }
+
+    fn read_hidden_functions(&mut self, answer: &Answer) -> Result<(), Reason> {
+        self.reach_hidden_functions(numbers(answer)?);
+        Ok(())
     }
 
     pub(super) fn reach_hidden_functions(&mut self, mut oids: Vec<u32>) {

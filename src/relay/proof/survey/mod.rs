@@ -47,6 +47,8 @@ pub(crate) struct Findings {
     facts: Vec<String>,
     labels: Vec<Label>,
     pub cautions: Cautions,
+    /// The catalog was read under a transaction's snapshot, which may be older than its locks.
+    pub is_from_old_snapshot: bool,
     /// Whether it reaches any relation.
     pub has_relations: bool,
     /// The columns of all the relations reached, which a cached statement's size grows with.

@@ -41,7 +41,12 @@ fn setting(name: &str) -> String {
 }
 
 pub(super) fn question(dependencies: &Dependencies) -> String {
-    let mut values = vec![setting("search_path"), ROLE.to_owned(), SCHEMAS.to_owned()];
+    let mut values = vec![
+        setting("search_path"),
+        setting("transaction_isolation"),
+        ROLE.to_owned(),
+        SCHEMAS.to_owned(),
+    ];
     values.extend(dependencies.settings.iter().map(|name| setting(name)));
     values.extend(dependencies.lookups.iter().map(|lookup| expression(lookup).0));
     format!("SELECT {}", values.join(", "))
@@ -50,8 +55,9 @@ pub(super) fn question(dependencies: &Dependencies) -> String {
 impl Survey {
     pub(super) fn read_names(&mut self, answer: &Answer) -> Result<(), Reason> {
         let row = answer.first().ok_or(Reason::Unprovable)?;
-        let (session, values) = row.split_at_checked(3).ok_or(Reason::Unprovable)?;
-        let [search_path, role, schemas] = columns(session)?.map(str::to_owned);
+        let (session, values) = row.split_at_checked(4).ok_or(Reason::Unprovable)?;
+        let [search_path, isolation, role, schemas] = columns(session)?.map(str::to_owned);
+        self.findings.is_from_old_snapshot = !isolation.starts_with("read");
         self.session = Session { search_path, role, schemas };
 
         let Dependencies { settings, lookups, functions, .. } = self.dependencies.clone();
@@ -80,6 +86,7 @@ impl Survey {
         }
         self.reach_named_relations(scanned, inserted);
         self.reach_named_functions(functions);
+        self.reach_implicit_functions();
         self.reach_types(types)
     }
 

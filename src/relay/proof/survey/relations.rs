@@ -9,6 +9,7 @@ use crate::relay::proof::sql::{Answer, has_value, oid_array};
 /// Making a generic plan locks every partition, so it is not even tried with more than these.
 const FEW_PARTITIONS: usize = 16;
 const PG_PROC: &str = "1255";
+const PG_OPERATOR: &str = "2617";
 
 #[derive(Default)]
 pub(super) struct Reached {
@@ -167,7 +168,7 @@ impl Survey {
         Ok(())
     }
 
-    /// Asks for the relations and functions that the rows of `catalog` refer to, where `column` is
+    /// Asks for the relations, functions and operators that the rows of `catalog` refer to, where `column` is
     /// one of `owners`.
     pub(super) fn follow_references(&mut self, catalog: &str, column: &str, owners: &[u32]) {
         if owners.is_empty() {
@@ -178,7 +179,7 @@ impl Survey {
             format!(
                 "SELECT refclassid, refobjid FROM pg_depend WHERE classid = '{catalog}'::regclass \
                  AND objid = ANY (ARRAY(SELECT oid FROM {catalog} WHERE {column} = ANY ({}))) \
-                 AND refclassid IN ('pg_class'::regclass, 'pg_proc'::regclass) AND deptype = 'n'",
+                 AND refclassid IN ('pg_class'::regclass, {PG_PROC}, {PG_OPERATOR}) AND deptype = 'n'",
                 oid_array(owners)
             ),
         );
@@ -187,9 +188,14 @@ impl Survey {
     fn read_references(&mut self, answer: &Answer) -> Result<(), Reason> {
         let mut relations = Vec::new();
         let mut functions = Vec::new();
+        let mut operators = Vec::new();
         for row in answer {
             let [catalog, oid] = columns(row)?;
-            let list = if catalog == PG_PROC { &mut functions } else { &mut relations };
+            let list = match catalog {
+                PG_PROC => &mut functions,
+                PG_OPERATOR => &mut operators,
+                _ => &mut relations,
+            };
             list.push(number(oid)?);
         }
         // A view or policy can scan the very table that the statement inserts into.
@@ -200,6 +206,9 @@ impl Survey {
         }
         self.reach_relations(relations);
         self.reach_hidden_functions(functions);
+        if !operators.is_empty() {
+            self.reach_operators(&format!("oid = ANY ({})", oid_array(&operators)));
+        }
         Ok(())
     }
 }
