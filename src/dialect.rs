@@ -35,8 +35,10 @@ impl Default for Dialect {
 
 impl Dialect {
     const OLDEST: u8 = 15;
+    const NEWEST: u8 = 18;
 
-    /// Sets the server's major version, such as 18. Statements for servers before 15 are skipped.
+    /// Sets the server's major version, such as 18. Statements for a server before 15 or after 18
+    /// are skipped.
     #[must_use]
     pub fn server_version(self, major: u32) -> Dialect {
         Dialect { version: u8::try_from(major).unwrap_or(u8::MAX), ..self }
@@ -68,13 +70,16 @@ impl Dialect {
         }
     }
 
-    pub(crate) fn is_too_old(self) -> bool {
-        self.version < Dialect::OLDEST
+    /// Whether the rules for rewriting are known to hold on this version.
+    pub(crate) fn has_known_version(self) -> bool {
+        (Dialect::OLDEST..=Dialect::NEWEST).contains(&self.version)
     }
 
     /// Whether a statement rewritten for this dialect is right for a server that has the other.
     pub(crate) fn suits(self, server: Dialect) -> bool {
-        self.version <= server.version && server == Dialect { version: server.version, ..self }
+        server.has_known_version()
+            && self.version <= server.version
+            && server == Dialect { version: server.version, ..self }
     }
 
     /// A number that differs for each dialect.

@@ -46,7 +46,7 @@ pub use ast::tree::Tree;
 pub use dialect::Dialect;
 pub use error::{Error, ErrorKind};
 pub use limits::Limits;
-pub use param::{InlineLiteral, Param, Parameterized, Params, Reason};
+pub use param::{InlineLiteral, OwnedParameterized, Param, Parameterized, Params, Reason};
 pub use parser::{Parser, fingerprint, normalize, parameterize, parse, redact, scan, split};
 pub use relay::{
     Relay, RelayConfig, RelayGroup, RelayStats, StatementReport, StatementState, TransactionStatus,

@@ -2,7 +2,7 @@
 //! both call these.
 
 use crate::lex::{self, Class, Lexeme, Tokens};
-use crate::param::site::Reading;
+use crate::param::reading::{Demand, Reading};
 use crate::text::scan::scan_in_c;
 use crate::{Dialect, Limits, Parser, TokenKind};
 
@@ -19,12 +19,17 @@ pub fn simd_agrees_with_scalar(text: &[u8], dialect: Dialect, offsets: std::ops:
 
 /// Wherever a literal can be read quickly, reading it in full gives the same.
 pub fn quick_reading_agrees_with_full(sql: &str, dialect: Dialect) {
+    let number = Reading::of(Class::Number);
+    let readings = [
+        number,
+        Reading { negate: true, ..number },
+        Reading { demand: Demand::Int4, ..number },
+        Reading::of(Class::String),
+        Reading::of(Class::Bool),
+    ];
     for (at, _) in sql.char_indices() {
-        for (class, negate) in
-            [(Class::Number, false), (Class::Number, true), (Class::String, false)]
-        {
-            let (reading, mut buffer) =
-                (Reading { class, negate, int4_only: false, is_cast: false }, String::new());
+        for reading in readings {
+            let mut buffer = String::new();
             if let Some((end, quick)) = reading.read_quickly(sql.as_bytes(), at) {
                 let full = reading.read_in_full(sql, at, dialect, &mut buffer);
                 let full = full.map(|(end, full)| (end, full.oid, full.text.get(sql, &buffer)));
@@ -95,6 +100,18 @@ mod tests {
 
     fn dialect() -> impl Strategy<Value = Dialect> {
         any::<bool>().prop_map(|on| Dialect::default().standard_conforming_strings(on))
+    }
+
+    #[test]
+    fn quick_and_full_reading_agree_at_the_bounds_of_each_type() {
+        let numbers = "99999999 100000000 999999999 2147483647 2147483648 2147483649 9999999999 \
+            999999999999999999 9223372036854775807 9223372036854775808 0123456789 0.50 00.5 1. \
+            1.5e3 1.5.2 1..2 1.5_0 123456789_0 123456789x true false truer TRUE";
+        for number in numbers.split(' ') {
+            for sql in [format!("-{number}"), format!("-{number}, 'long enough for a word'")] {
+                quick_reading_agrees_with_full(&sql, Dialect::default());
+            }
+        }
     }
 
     proptest! {

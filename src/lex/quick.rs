@@ -1,7 +1,8 @@
-//! The commonest literals, read a word at a time: a short integer, and a string with nothing to
-//! decode. Anything else is left to `literal_at` and `decode`, which are the slow twins of these.
+//! The commonest literals, read a word at a time: a plain number or boolean, and a string with
+//! nothing to decode. Anything else is left to `literal_at` and `decode`, which are the slow twins
+//! of these.
 
-use super::{byte_at, is_word_byte};
+use super::{byte_at, is_word_byte, oid};
 
 /// A word with this value in each of its bytes.
 const fn repeated(byte: u8) -> u64 {
@@ -36,18 +37,79 @@ fn first_flagged(flags: u64) -> usize {
     (flags.trailing_zeros() / 8) as usize
 }
 
+/// How many bytes at the start of the word are digits.
+#[inline(always)]
+fn leading_digits(word: u64) -> usize {
+    let digits = word ^ repeated(b'0');
+    // A carry only spoils the bytes after the first that is not a digit.
+    first_flagged((digits.wrapping_add(repeated(0x80 - 10)) | digits) & HIGH_BITS)
+}
+
+/// How many digits the word starts with, if it has any and no leading zero.
+#[inline(always)]
+pub(crate) fn canonical_digits(word: u64) -> Option<usize> {
+    let length = leading_digits(word);
+    // The length is as good as random, so this is one comparison and not a branch on it.
+    let most = if word as u8 == b'0' { 1 } else { 8 };
+    (length.wrapping_sub(1) < most).then_some(length)
+}
+
+#[inline(always)]
+fn ends_a_number(byte: u8) -> bool {
+    byte != b'.' && !is_word_byte(byte)
+}
+
 /// The end of an integer of up to eight digits that starts at `at`, with no leading zero and
 /// nothing joined to it.
 #[inline(always)]
 pub(crate) fn integer_end(text: &[u8], at: usize) -> Option<usize> {
-    let digits = word_at(text, at) ^ repeated(b'0');
-    // A carry only spoils the bytes after the first that is not a digit.
-    let non_digits = (digits.wrapping_add(repeated(0x80 - 10)) | digits) & HIGH_BITS;
-    let length = first_flagged(non_digits);
-    let next = byte_at(text, at + length);
-    let first_digit = digits as u8;
-    let is_canonical = length == 1 || (length > 1 && first_digit != 0);
-    (is_canonical && next != b'.' && !is_word_byte(next)).then_some(at + length)
+    let end = at + canonical_digits(word_at(text, at))?;
+    ends_a_number(byte_at(text, end)).then_some(end)
+}
+
+#[inline(always)]
+fn digits_end(text: &[u8], mut at: usize) -> usize {
+    loop {
+        let digits = leading_digits(word_at(text, at));
+        at += digits;
+        if digits < 8 {
+            return at;
+        }
+    }
+}
+
+/// The end and type of a number that starts at `at` and is a plain decimal fraction, or an integer
+/// of up to 18 digits whose type does not depend on its sign.
+#[inline(never)]
+pub(crate) fn long_number(text: &[u8], at: usize) -> Option<(usize, u32)> {
+    /// An int4 if it is negative, and otherwise an int8.
+    const BORDER: &[u8] = b"2147483648";
+    let mut end = digits_end(text, at);
+    let whole_part = text.get(at..end)?;
+    let oid = match whole_part.len() {
+        0 => return None,
+        _ if byte_at(text, end) == b'.' => {
+            end = digits_end(text, end + 1);
+            oid::NUMERIC
+        }
+        _ if whole_part[0] == b'0' || whole_part == BORDER => return None,
+        1..=9 => oid::INT4,
+        10 if whole_part < BORDER => oid::INT4,
+        10..=18 => oid::INT8,
+        _ => return None,
+    };
+    ends_a_number(byte_at(text, end)).then_some((end, oid))
+}
+
+/// The end of `true` or `false` in lower case, if it starts at `at`.
+#[inline(always)]
+pub(crate) fn boolean_end(text: &[u8], at: usize) -> Option<usize> {
+    let end = match text.get(at..)? {
+        [b't', b'r', b'u', b'e', ..] => at + 4,
+        [b'f', b'a', b'l', b's', b'e', ..] => at + 5,
+        _ => return None,
+    };
+    (!is_word_byte(byte_at(text, end))).then_some(end)
 }
 
 /// The end of a string in plain quotes that starts at `at`, holds no quote, backslash or NUL, and

@@ -22,9 +22,14 @@ pub(crate) fn builtin(name: &str) -> Option<Builtin> {
     static TABLE: LazyLock<AHashMap<&str, Builtin>> = LazyLock::new(|| {
         let entries = NAMES.lines().filter(|line| !line.starts_with("::")).map(|line| {
             let (name, flags) = line.split_once(' ').unwrap_or((line, ""));
-            let [takes_any, names_a_type, never_folds, returns_set, aggregates] =
-                ['a', 't', 'v', 's', 'g'].map(|flag| flags.contains(flag));
-            (name, Builtin { takes_any, names_a_type, never_folds, returns_set, aggregates })
+            let builtin = Builtin {
+                takes_any: flags.contains('a'),
+                names_a_type: flags.contains('t'),
+                never_folds: flags.contains('v'),
+                returns_set: flags.contains('s'),
+                aggregates: flags.contains('g'),
+            };
+            (name, builtin)
         });
         entries.collect()
     });

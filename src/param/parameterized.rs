@@ -5,9 +5,11 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::all_lifted::lift_all;
 use super::forms::{BindValue, Forms};
+use super::hole::Fillings;
 use super::positions::{PositionMap, shift};
-use super::template::{Fillings, Template};
+use super::template::Template;
 use super::{Params, Reason, walker};
 use crate::lex::{Lexeme, Tokens, oid};
 use crate::{Dialect, Error, Limits, Summary, Tree};
@@ -18,14 +20,8 @@ use crate::{Dialect, Error, Limits, Summary, Tree};
 pub struct Parameterized<'a> {
     original: &'a str,
     dialect: Dialect,
-    parts: Parts<'a>,
-}
-
-#[derive(Clone)]
-enum Parts<'a> {
-    Borrowed(&'a Template, &'a Fillings),
-    Shared(Arc<Template>, &'a Fillings),
-    Owned(Arc<(Template, Fillings)>),
+    template: Cow<'a, Arc<Template>>,
+    fillings: Cow<'a, Fillings>,
 }
 
 impl<'a> Parameterized<'a> {
@@ -35,59 +31,37 @@ impl<'a> Parameterized<'a> {
         limits: Limits,
     ) -> Result<Parameterized<'a>, Error> {
         let mut fillings = Fillings::default();
-        let template = match unsupported(dialect) {
-            Some(reason) => limits.check_text(sql, dialect).map(|()| Template::skipping(reason))?,
-            None => {
-                let analysis = walker::analyze(
-                    &Tree::parse(sql, dialect, limits)?,
-                    sql,
-                    dialect,
-                    Forms::Public,
-                );
-                Template::build(sql, dialect, &analysis, &[], &mut fillings)
-            }
+        let template = if let Some(reason) = unsupported(dialect) {
+            limits.check_text(sql, dialect)?;
+            Template::skipping(reason)
+        } else {
+            let tree = Tree::parse(sql, dialect, limits)?;
+            let analysis = walker::analyze(&tree, sql, dialect, Forms::Public);
+            Template::build(&analysis, &[], &mut fillings)
         };
-
-        Ok(Parameterized {
-            original: sql,
-            dialect,
-            parts: Parts::Owned(Arc::new((template, fillings))),
-        })
+        Ok(Parameterized::new(sql, dialect, Cow::Owned(Arc::new(template)), Cow::Owned(fillings)))
     }
 
+    /// `fillings` must have been read from `original` for this template.
     #[inline]
-    pub(crate) fn borrowing(
-        sql: &'a str,
+    pub(crate) fn new(
+        original: &'a str,
         dialect: Dialect,
-        template: &'a Template,
-        fillings: &'a Fillings,
-    ) -> Self {
-        Parameterized { original: sql, dialect, parts: Parts::Borrowed(template, fillings) }
-    }
-
-    pub(crate) fn sharing(
-        sql: &'a str,
-        dialect: Dialect,
-        template: Arc<Template>,
-        fillings: &'a Fillings,
-    ) -> Self {
-        Parameterized { original: sql, dialect, parts: Parts::Shared(template, fillings) }
+        template: Cow<'a, Arc<Template>>,
+        fillings: Cow<'a, Fillings>,
+    ) -> Parameterized<'a> {
+        Parameterized { original, dialect, template, fillings }
     }
 
     #[inline]
     fn parts(&self) -> (&Template, &Fillings) {
-        match &self.parts {
-            Parts::Borrowed(template, fillings) => (template, fillings),
-            Parts::Shared(template, fillings) => (template, fillings),
-            Parts::Owned(both) => (&both.0, &both.1),
-        }
+        (&self.template, &self.fillings)
     }
 
     /// The text to prepare. It is the input itself if nothing changed.
     #[inline]
     pub fn sql(&self) -> &str {
-        let (template, _) = self.parts();
-        if template.edits.is_empty() { self.original } else { &template.sql }
+        self.template.sql(self.original, &self.fillings)
     }
 
     /// The input.
@@ -106,7 +80,7 @@ impl<'a> Parameterized<'a> {
     /// If there is a reason, send the original as it is and do not prepare it.
     #[inline]
     pub fn skipped(&self) -> Option<Reason> {
-        self.parts().0.skipped
+        self.template.skipped
     }
 
     /// The literals that are still in the text, in order, and why. A skipped statement lists none.
@@ -127,10 +101,10 @@ impl<'a> Parameterized<'a> {
             .iter()
             .map(move |&(at, reason)| (shift(template, fillings, at), reason))
             .peekable();
+        let holes = &fillings.holes[..template.holes.len()];
         Tokens::new(text.as_bytes(), self.dialect).filter_map(move |token| {
             let start = token.start as u32;
-            let is_lifted =
-                || fillings.holes.binary_search_by_key(&start, |filling| filling.start).is_ok();
+            let is_lifted = || holes.binary_search_by_key(&start, |hole| hole.start).is_ok();
             let reason = match kept.next_if(|&(at, _)| at == start) {
                 Some((_, reason)) => reason,
                 // The grammar keeps some literals outside any expression.
@@ -195,7 +169,7 @@ impl<'a> Parameterized<'a> {
     /// A [`Rewriter`](crate::Rewriter) keeps this with the shape once it has been asked for, so
     /// hits do not parse.
     pub fn summary(&self) -> Result<Cow<'_, Summary>, Error> {
-        let (template, _) = self.parts();
+        let template = &self.template;
         if let Some(summary) = template.summary.get() {
             return Ok(Cow::Borrowed(summary));
         }
@@ -206,16 +180,77 @@ impl<'a> Parameterized<'a> {
         Ok(Cow::Borrowed(template.summary.get_or_init(|| Box::new(summary))))
     }
 
+    /// The statement as the policy [`All`](crate::Literals::All) gives it, so that a router can
+    /// read a key that is still inline under the policy `Varying`. Its parameters have their own
+    /// numbers, which its own [`summary`](Self::summary) refers to.
+    ///
+    /// A [`Rewriter`](crate::Rewriter) keeps what this needs once it has been asked for, so hits do
+    /// not parse. A statement that was skipped at first sight is parsed.
+    ///
+    /// ```
+    /// use pg_parameterize::{Dialect, Rewriter, Scratch};
+    ///
+    /// let (rewriter, mut scratch) = (Rewriter::default(), Scratch::default());
+    /// let sql = "SELECT * FROM orders WHERE tenant = 7";
+    /// let statement = rewriter.rewrite(sql, Dialect::default(), &mut scratch)?;
+    /// assert!(statement.params().is_empty());
+    ///
+    /// let lifted = statement.with_all_lifted()?;
+    /// let summary = lifted.summary()?;
+    /// let key = &summary.param_columns()[0];
+    /// let value = lifted.params().nth(key.param() - 1).unwrap().value();
+    /// assert_eq!((key.column(), value), ("tenant", "7"));
+    /// # Ok::<(), pg_parameterize::Error>(())
+    /// ```
+    pub fn with_all_lifted(&self) -> Result<Parameterized<'_>, Error> {
+        let Parameterized { original, dialect, ref template, ref fillings } = *self;
+        if self.skipped() == Some(Reason::FirstSight) {
+            return Parameterized::parse(original, dialect, self.limits());
+        }
+        let (template, fillings) = if template.has_steady_literals() {
+            let (template, fillings) =
+                lift_all(original, dialect, self.limits(), template, fillings)?;
+            (Cow::Owned(template), Cow::Owned(fillings))
+        } else {
+            (Cow::Borrowed(&**template), Cow::Borrowed(&**fillings))
+        };
+        Ok(Parameterized::new(original, dialect, template, fillings))
+    }
+
+    /// Copies the text and values, so that the result can outlive the input and the
+    /// [`Scratch`](crate::Scratch).
+    ///
+    /// ```
+    /// let sql = String::from("SELECT 7");
+    /// let owned = pg_parameterize::parameterize(&sql)?.into_owned();
+    /// drop(sql);
+    /// assert_eq!(owned.as_parameterized().sql(), "SELECT $1");
+    /// # Ok::<(), pg_parameterize::Error>(())
+    /// ```
+    pub fn into_owned(self) -> OwnedParameterized {
+        let fillings = match self.fillings {
+            Cow::Owned(fillings) => fillings,
+            Cow::Borrowed(fillings) => self.template.copy_fillings(fillings),
+        };
+        OwnedParameterized {
+            original: self.original.into(),
+            dialect: self.dialect,
+            template: self.template.into_owned(),
+            fillings,
+        }
+    }
+
     fn tree(&self) -> Result<Tree, Error> {
-        // The original has passed the caller's limits, unless it was skipped unparsed.
-        let widest = Limits::default()
-            .max_bytes(usize::MAX)
-            .max_depth(usize::MAX)
-            .max_operator_run(usize::MAX);
-        let is_unparsed =
-            unsupported(self.dialect).is_some() || self.skipped() == Some(Reason::FirstSight);
-        let limits = if is_unparsed { Limits::default() } else { widest };
-        Tree::parse(self.sql(), self.dialect, limits)
+        Tree::parse(self.sql(), self.dialect, self.limits())
+    }
+
+    /// The limits for parsing the statement again. It has passed the caller's, unless it was
+    /// skipped unparsed.
+    fn limits(&self) -> Limits {
+        if unsupported(self.dialect).is_some() || self.skipped() == Some(Reason::FirstSight) {
+            return Limits::default();
+        }
+        Limits::default().max_bytes(usize::MAX).max_depth(usize::MAX).max_operator_run(usize::MAX)
     }
 
     pub(crate) fn map_positions(&self, map: &mut PositionMap) {
@@ -225,13 +260,12 @@ impl<'a> Parameterized<'a> {
 
     /// A hash of [`sql`](Self::sql), for a relay to look statements up by.
     pub(crate) fn sql_hash(&self) -> u64 {
-        let (template, _) = self.parts();
-        *template.sql_hash.get_or_init(|| xxhash_rust::xxh3::xxh3_64(self.sql().as_bytes()))
+        self.template.sql_hash(self.sql())
     }
 
     /// The highest `$n` that the text had already.
     pub(crate) fn own_params(&self) -> usize {
-        self.parts().0.own_params
+        self.template.own_params
     }
 
     /// Passes each lifted value to `take`, in order. Unlike [`params`](Self::params), this has the
@@ -251,12 +285,11 @@ impl<'a> Parameterized<'a> {
         for binding in &template.bindings {
             let hole = binding.hole.map(|index| index as usize);
             let value = hole.and_then(|index| fillings.holes[index].value);
-            let reading = hole.and_then(|index| template.holes[index].reading);
             let own_type = value.map_or(oid::UNSPECIFIED, |value| value.oid);
             take(BindValue {
                 text: value.map(|value| value.text.get(self.original, &fillings.buffer)),
                 declared: binding.declared.map_or(own_type, u32::from),
-                is_cast: reading.is_some_and(|reading| reading.is_cast),
+                is_cast: hole.is_some_and(|index| template.holes[index].is_cast()),
                 column: binding.column,
             });
         }
@@ -268,17 +301,19 @@ impl<'a> Parameterized<'a> {
 
     /// Whether it may change a setting or create a table, although it is a query.
     pub(crate) fn changes_session(&self) -> bool {
-        self.parts().0.changes_session
+        self.template.changes_session
     }
 }
 
 /// Why no statement in this dialect is rewritten.
 #[inline]
 pub(crate) fn unsupported(dialect: Dialect) -> Option<Reason> {
-    if dialect.is_too_old() {
+    if !dialect.has_known_version() {
         Some(Reason::ServerVersion)
+    } else if !dialect.utf8_client {
+        Some(Reason::Encoding)
     } else {
-        (!dialect.utf8_client).then_some(Reason::Encoding)
+        None
     }
 }
 
@@ -288,6 +323,30 @@ impl fmt::Debug for Parameterized<'_> {
         out.field("params", &self.params())
             .field("skipped", &self.skipped())
             .finish_non_exhaustive()
+    }
+}
+
+/// A [`Parameterized`] that borrows nothing, from [`Parameterized::into_owned`].
+#[derive(Clone)]
+pub struct OwnedParameterized {
+    original: Box<str>,
+    dialect: Dialect,
+    template: Arc<Template>,
+    fillings: Fillings,
+}
+
+impl OwnedParameterized {
+    /// The statement. This copies nothing.
+    #[inline]
+    pub fn as_parameterized(&self) -> Parameterized<'_> {
+        let template = Cow::Borrowed(&self.template);
+        Parameterized::new(&self.original, self.dialect, template, Cow::Borrowed(&self.fillings))
+    }
+}
+
+impl fmt::Debug for OwnedParameterized {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_parameterized().fmt(f)
     }
 }
 

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::{fmt, iter, slice};
 
-use super::template::{Filling, Fillings, Hole, Template};
+use super::hole::{Filling, Fillings, Hole};
+use super::template::Template;
 use crate::lex::oid;
 
 /// The bind values of a statement, in order.
@@ -48,9 +49,9 @@ impl<'a> Iterator for Params<'a> {
     fn next(&mut self) -> Option<Param<'a>> {
         self.remaining = self.remaining.checked_sub(1)?;
         self.holes.find_map(|(hole, filling)| {
-            let (reading, value) = (hole.reading?, filling.value?);
+            let value = filling.value?;
             Some(Param {
-                expected: Expected { declared: value.oid, is_cast: reading.is_cast },
+                expected: Expected { declared: value.oid, is_cast: hole.is_cast() },
                 value: value.text.get(self.sql, self.buffer),
                 start: filling.start - u32::from(hole.sign_length),
                 end: filling.end,

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::template::{Edit, Fillings, Template};
+use super::hole::Fillings;
+use super::template::{Edit, Template};
 use crate::error::{offset_of, position_of};
 
 /// Moves an offset in the exemplar to the same place in the text that `fillings` was read from.
@@ -21,11 +22,20 @@ impl PositionMap {
     pub(super) fn set(&mut self, template: &Template, fillings: &Fillings) {
         let shift = |offset| shift(template, fillings, offset);
         self.0.clear();
-        self.0.extend(template.edits.iter().map(|edit| Edit {
-            old: shift(edit.old.start)..shift(edit.old.end),
-            new: edit.new.clone(),
-            origin: shift(edit.origin),
-        }));
+        let mut insertions = template.insertions.iter().map(|each| each.hole as usize).peekable();
+        // The bytes of inline literals so far, which the template's own text lacks.
+        let mut inserted = 0;
+        for edit in &template.edits {
+            let is_before = |&hole: &usize| template.holes[hole].start < edit.old.start;
+            while let Some(hole) = insertions.next_if(is_before) {
+                inserted += fillings.holes[hole].span().len() as u32;
+            }
+            self.0.push(Edit {
+                old: shift(edit.old.start)..shift(edit.old.end),
+                new: edit.new.start + inserted..edit.new.end + inserted,
+                origin: shift(edit.origin),
+            });
+        }
     }
 
     pub fn clear(&mut self) {

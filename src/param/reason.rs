@@ -43,7 +43,7 @@ reasons! {
     ClockString "clock_string" "a string such as 'now' has to stay inline, and preparing would freeze its value";
     Introspection "introspection" "the statement can see its own text, or how it was sent";
     Encoding "encoding" "the client encoding is not UTF-8";
-    ServerVersion "server_version" "the server is older than version 15";
+    ServerVersion "server_version" "the server is not of a version from 15 to 18";
     FirstSight "first_sight" "the rewriter is set not to parse a shape until it meets it again";
     // Literals.
     Null "null" "NULL has no type to declare";

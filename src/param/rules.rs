@@ -136,5 +136,5 @@ pub(crate) fn names_the_clock(string: &str) -> bool {
     }
     // Arrays, ranges and rows drop quotes and backslashes from their elements.
     has_clock_word(string)
-        || string.contains(['"', '\\']) && has_clock_word(&string.replace(['"', '\\'], ""))
+        || (string.contains(['"', '\\']) && has_clock_word(&string.replace(['"', '\\'], "")))
 }

@@ -3,86 +3,11 @@
 use std::ops::Range;
 
 use super::Reason;
+use super::reading::{Demand, Reading, hides_the_clock, literal_end, word_end};
 use super::rules::names_the_clock;
 use crate::Dialect;
 use crate::ast::Constant;
-use crate::lex::{
-    self, Class, Decoded, Lexeme, Tokens, byte_at, is_space, is_word_byte, oid, quick,
-};
-
-/// What to read at one place of a statement, and how it becomes a value.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(align(4))]
-pub(crate) struct Reading {
-    pub class: Class,
-    /// An odd number of minus signs before it are folded into the value.
-    pub negate: bool,
-    /// It is cast to an integer type, which cannot fail for an int4.
-    pub int4_only: bool,
-    /// It is the operand of a cast, so its type is not inferred from a column.
-    pub is_cast: bool,
-}
-
-impl Reading {
-    /// Reads a literal that starts at `at`. Returns its end and value, or `None` if it cannot be a
-    /// parameter.
-    #[inline(always)]
-    pub fn read(
-        self,
-        sql: &str,
-        at: usize,
-        dialect: Dialect,
-        buffer: &mut String,
-    ) -> Option<(usize, Decoded)> {
-        self.read_quickly(sql.as_bytes(), at)
-            .or_else(|| self.read_in_full(sql, at, dialect, buffer))
-    }
-
-    #[inline(always)]
-    pub fn read_quickly(self, text: &[u8], at: usize) -> Option<(usize, Decoded)> {
-        match self.class {
-            Class::Number
-                if !self.negate || text[..at].ends_with(b"-") && byte_at(text, at) != b'0' =>
-            {
-                let end = quick::integer_end(text, at)?;
-                Some((end, Decoded::as_written(oid::INT4, at - usize::from(self.negate)..end)))
-            }
-            Class::String => {
-                let end = quick::plain_string_end(text, at)?;
-                Some((end, Decoded::as_written(oid::UNSPECIFIED, at + 1..end - 1)))
-            }
-            _ => None,
-        }
-    }
-
-    #[inline(never)]
-    pub fn read_in_full(
-        self,
-        sql: &str,
-        at: usize,
-        dialect: Dialect,
-        buffer: &mut String,
-    ) -> Option<(usize, Decoded)> {
-        let text = sql.as_bytes();
-        let end = match self.class {
-            Class::Bool => word_end(text, at, "true").or_else(|| word_end(text, at, "false"))?,
-            _ => lex::literal_at(text, at, dialect)
-                .filter(|(class, _)| *class == self.class)?
-                .1
-                .ok()?,
-        };
-        let decoded = lex::decode(sql, at..end, self.class, self.negate, dialect, buffer)?;
-        // The walker goes by the tree, in which the least int4 is not an integer.
-        let is_int4 = || decoded.oid == oid::INT4 && decoded.text.get(sql, buffer) != "-2147483648";
-        (!self.int4_only || is_int4()).then_some((end, decoded))
-    }
-}
-
-fn word_end(text: &[u8], at: usize, word: &str) -> Option<usize> {
-    let end = at + word.len();
-    (text.get(at..end)?.eq_ignore_ascii_case(word.as_bytes()) && !is_word_byte(byte_at(text, end)))
-        .then_some(end)
-}
+use crate::lex::{Class, Decoded, Lexeme, Tokens, byte_at, is_space};
 
 /// One literal, and the verdict on it.
 #[derive(Clone, Copy)]
@@ -97,6 +22,8 @@ pub(crate) struct Site {
     pub value: Option<Decoded>,
     /// `None` if it can be a parameter.
     pub kept: Option<Reason>,
+    /// The verdict on another literal, or the validity of the text, depends on its exact value.
+    pub(super) is_pinned: bool,
     /// Its value names the clock, and is not spelled out in the token.
     hides_the_clock: bool,
 }
@@ -119,47 +46,78 @@ impl Site {
             Constant::BitString(_) => Class::Bits,
             Constant::Boolean(_) | Constant::Null => Class::Bool,
         };
-        let (start, negate) = if byte_at(text, location) == b'-' {
-            after_signs(text, location, dialect)?
-        } else {
-            (location, false)
-        };
-        // The grammar moves any constant's location to a minus before it, but folds the minus only
-        // into a number.
-        let (location, negate) =
-            if class == Class::Number { (location, negate) } else { (start, false) };
-        let reading = Reading { class, negate, int4_only: false, is_cast: false };
-        let read =
-            if value == Constant::Null { None } else { reading.read(sql, start, dialect, buffer) };
+        let mut lead = location;
+        let mut start = location;
+        let mut reading = Reading::of(class);
+        if byte_at(text, location) == b'-' {
+            let (token_start, is_negated) = after_signs(text, location, dialect)?;
+            start = token_start;
+            // The grammar moves any constant's location to a minus before it, but folds the minus
+            // only into a number.
+            if class == Class::Number {
+                reading.negate = is_negated;
+            } else {
+                lead = start;
+            }
+        }
+
+        let is_null = value == Constant::Null;
+        let read = if is_null { None } else { reading.read(sql, start, dialect, buffer) };
         let (end, kept) = match read {
             Some((end, ours)) if agrees(ours.text.get(sql, buffer), value, &sql[start..end]) => {
                 (end, None)
             }
-            // `LIMIT ALL` is a NULL too.
-            _ if value == Constant::Null => (word_end(text, start, "null")?, Some(Reason::Null)),
-            _ => {
-                let (_, end) =
-                    lex::literal_at(text, start, dialect).filter(|(found, _)| *found == class)?;
-                (end.ok()?, Some(Reason::Spelling))
-            }
+            // `LIMIT ALL` is a NULL too, but has no site.
+            _ if is_null => (word_end(text, start, "null")?, Some(Reason::Null)),
+            _ => (literal_end(text, start, class, dialect)?, Some(Reason::Spelling)),
         };
+        let hides_the_clock =
+            matches!(value, Constant::String(string) if hides_the_clock(string, end - start));
         Some(Site {
-            lead: location as u32,
+            lead: lead as u32,
             start: start as u32,
             end: end as u32,
             reading,
             value: read.map(|(_, decoded)| decoded),
             kept,
-            hides_the_clock: matches!(value, Constant::String(string) if string.len() + 2 != end - start && names_the_clock(string)),
+            is_pinned: false,
+            hides_the_clock,
         })
     }
 
     /// Stands for a parameter of the text's own while the walk lasts.
     pub(super) fn placeholder() -> Site {
-        let reading =
-            Reading { class: Class::Bool, negate: false, int4_only: false, is_cast: false };
-        let kept = Some(Reason::HasParameters);
-        Site { lead: 0, start: 0, end: 0, reading, value: None, kept, hides_the_clock: false }
+        Site {
+            lead: 0,
+            start: 0,
+            end: 0,
+            reading: Reading::of(Class::Bool),
+            value: None,
+            kept: Some(Reason::HasParameters),
+            is_pinned: true,
+            hides_the_clock: false,
+        }
+    }
+
+    /// What another text can have in place of this literal, which a rule keeps inline, with every
+    /// verdict staying the same. `None` if only this very token will do.
+    pub fn inline_reading(&self, sql: &str) -> Option<Reading> {
+        let is_kept_by_a_rule =
+            !matches!(self.kept, None | Some(Reason::Null | Reason::Spelling | Reason::Steady));
+        if !is_kept_by_a_rule || self.is_pinned {
+            return None;
+        }
+        let demand = match self.reading.class {
+            Class::String if self.names_the_clock(sql) => Demand::Clock,
+            Class::String => Demand::NotClock,
+            _ => self.reading.demand,
+        };
+        Some(Reading { demand, ..self.reading })
+    }
+
+    /// Whether the text is valid with any other literal of this class in its place.
+    pub fn is_replaceable(&self) -> bool {
+        !self.is_pinned
     }
 
     pub fn span(&self) -> Range<usize> {
@@ -168,10 +126,10 @@ impl Site {
 
     pub fn names_the_clock(&self, sql: &str) -> bool {
         self.hides_the_clock
-            || self.reading.class == Class::String && names_the_clock(&sql[self.span()])
+            || (self.reading.class == Class::String && names_the_clock(&sql[self.span()]))
     }
 
-    /// `type 'string'`.
+    /// Whether it is written as `type 'string'`.
     pub fn is_typed_literal(&self) -> bool {
         self.reading.class == Class::String && self.lead < self.start
     }
@@ -183,13 +141,14 @@ impl Site {
             return 0;
         }
         let lead = &text[self.lead as usize..self.start as usize];
-        let is_sign = lead.iter().all(|&byte| byte == b'-' || is_space(byte))
-            && !lead.windows(2).any(|w| w == b"--");
+        let has_comment = lead.windows(2).any(|pair| pair == b"--");
+        let is_sign = !has_comment && lead.iter().all(|&byte| byte == b'-' || is_space(byte));
         if is_sign { u8::try_from(lead.len()).unwrap_or(0) } else { 0 }
     }
 }
 
 /// Passes the minus signs, parentheses and comments that the grammar folded into a number.
+/// Returns the start of the token after them, and whether the signs negate it.
 fn after_signs(text: &[u8], location: usize, dialect: Dialect) -> Option<(usize, bool)> {
     let mut negate = false;
     for token in Tokens::starting_at(text, location, dialect).without_comments() {

@@ -6,43 +6,18 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::Reason;
-use super::forms::{Binding, Forms, Treatment};
-use super::site::{Reading, Site};
+use super::all_lifted::AllLifted;
+use super::forms::{Binding, Forms};
+use super::hole::{Filling, Fillings, Hole};
+use super::pattern::Pattern;
+use super::splice::splice;
 use super::walker::Analysis;
-use crate::lex::{Decoded, Lexeme, Token, Tokens, byte_at, is_word_byte, oid};
-use crate::{Dialect, Summary};
+use crate::Summary;
 
-const MOST_PARAMS: usize = u16::MAX as usize;
-
-/// A token of the exemplar that another text may spell differently.
-#[derive(Clone, Copy)]
-pub(crate) struct Hole {
-    pub start: u32,
-    pub end: u32,
-    /// `None` for a comment that is dropped.
-    pub reading: Option<Reading>,
-    /// The bytes of sign before it that belong to the parameter's span.
-    pub sign_length: u8,
-}
-
-/// What one text has in a hole.
-#[derive(Clone, Copy)]
-pub(crate) struct Filling {
-    pub start: u32,
-    pub end: u32,
-    pub value: Option<Decoded>,
-}
-
-/// What one text has in all the holes.
-#[derive(Clone, Default)]
-pub(crate) struct Fillings {
-    pub holes: Vec<Filling>,
-    /// The values that needed decoding.
-    pub buffer: String,
-}
-
-/// A piece of the exemplar that the rewritten text has something else for.
+/// A part of the exemplar that the rewritten text has something else for.
 #[derive(Clone)]
 pub(super) struct Edit {
     pub old: Range<u32>,
@@ -51,40 +26,39 @@ pub(super) struct Edit {
     pub origin: u32,
 }
 
-/// What a text must have around the holes.
-pub(crate) struct Pattern {
-    pub dialect: Dialect,
-    pub forms: Forms,
-    /// The exemplar without its holes, so no lifted value is kept. After that comes one byte for
-    /// each hole: the first byte that its token must have, or 0 for any.
-    pub bytes: Box<[u8]>,
-    /// Where the part after the last hole starts in `bytes`.
-    pub tail: usize,
+/// A place in the rewritten text for the literal that a statement has in an inline hole.
+pub(super) struct Insertion {
+    /// The index of the hole.
+    pub hole: u32,
+    /// The offset in the template's `sql`.
+    pub at: u32,
 }
 
 #[derive(Default)]
 pub(crate) struct Template {
-    /// Empty if there are no edits.
+    /// The rewritten text, without the literals of inline holes. It is empty if there are no edits.
     pub(super) sql: String,
-    pub holes: Vec<Hole>,
+    pub(super) holes: Vec<Hole>,
     pub(super) edits: Vec<Edit>,
+    pub(super) insertions: Vec<Insertion>,
     /// The literals left inline, by their offset in the exemplar.
     pub(super) kept: Vec<(u32, Reason)>,
     pub(super) param_count: usize,
-    pub skipped: Option<Reason>,
+    pub(super) skipped: Option<Reason>,
     pub(super) changes_session: bool,
     /// The highest `$n` that the text had already.
     pub(super) own_params: usize,
     /// The lifted parameters in order, under the relay's forms. Otherwise there is one for each
     /// hole with a value, and this is empty.
     pub(super) bindings: Vec<Binding>,
-    /// The hash of `sql`, once a relay has asked for it.
-    pub(super) sql_hash: OnceLock<u64>,
+    /// The hash of the rewritten text, once a relay has asked for it, if that text never differs.
+    sql_hash: OnceLock<u64>,
     pub(super) summary: OnceLock<Box<Summary>>,
     /// The memory set aside for `summary`.
     pub(super) summary_allowance: usize,
-    /// What other texts are matched against, if this is in a cache.
-    pub pattern: Option<Pattern>,
+    pub(super) all_lifted: OnceLock<Box<AllLifted>>,
+    /// The memory set aside for `all_lifted`.
+    pub(super) all_lifted_allowance: usize,
 }
 
 impl Template {
@@ -92,244 +66,136 @@ impl Template {
         Template { skipped: Some(reason), ..Template::default() }
     }
 
-    /// Lifts every site that is not kept, and drops `comments`. Sets `fillings` to the exemplar's
-    /// own.
+    /// Lifts every site that is not kept, and sets `fillings` to the exemplar's own.
+    ///
+    /// `other_holes` are the comments to drop and the inline literals that may differ, in text
+    /// order.
     pub fn build(
-        sql: &str,
-        dialect: Dialect,
-        analysis: &Analysis,
-        comments: &[Token],
+        analysis: &Analysis<'_>,
+        other_holes: &[Hole],
         fillings: &mut Fillings,
     ) -> Template {
+        let sql = analysis.sql;
         fillings.holes.clear();
-        fillings.buffer.clone_from(&analysis.buffer);
-        let lifted = || analysis.sites.iter().filter(|site| site.kept.is_none());
-        let param_count = lifted().filter(|site| site.value.is_some()).count();
-        // Padding at most doubles a list.
-        let most_params = match analysis.forms {
-            Forms::Public => param_count,
-            Forms::Query | Forms::Unnamed => analysis.own_params + 2 * lifted().count(),
-        };
-        if let Some(reason) =
-            analysis.skipped.or((most_params > MOST_PARAMS).then_some(Reason::TooManyParameters))
-        {
-            return Template {
-                summary_allowance: summary_allowance(sql, 0),
-                ..Template::skipping(reason)
-            };
+        if let Some(reason) = analysis.reason_to_skip() {
+            let summary_allowance = summary_allowance(sql, 0);
+            return Template { summary_allowance, ..Template::skipping(reason) };
         }
+        let param_count = analysis.lifted().filter(|site| site.value.is_some()).count();
+        let kept = analysis.sites.iter().filter_map(|site| Some((site.start, site.kept?)));
         let mut template = Template {
-            holes: Vec::with_capacity(param_count + comments.len()),
-            edits: Vec::with_capacity(param_count + comments.len()),
-            kept: analysis.sites.iter().filter_map(|site| Some((site.start, site.kept?))).collect(),
+            kept: kept.collect(),
             param_count,
             changes_session: analysis.changes_session,
             own_params: analysis.own_params,
-            summary_allowance: if analysis.forms == Forms::Public {
-                summary_allowance(sql, param_count)
-            } else {
-                0
-            },
             ..Template::default()
         };
-        if most_params > analysis.own_params || !comments.is_empty() {
-            fillings.holes.reserve(template.holes.capacity());
-            template.sql.reserve_exact(sql.len() + 4 * param_count);
-            let mut splicer = Splicer {
-                template: &mut template,
-                fillings,
-                exemplar: sql,
-                dialect,
-                comments,
-                copied: 0,
-            };
-            for (index, site) in lifted().enumerate() {
-                match analysis.forms {
-                    Forms::Public => splicer.lift(site, index + 1),
-                    Forms::Query | Forms::Unnamed => splicer.bind(site, analysis.treatment(site)),
-                }
+        // A relay asks for neither of these.
+        if analysis.forms == Forms::Public {
+            template.summary_allowance = summary_allowance(sql, param_count);
+            if template.has_steady_literals() {
+                let most_holes = analysis.sites.len() + other_holes.len();
+                template.all_lifted_allowance = all_lifted_allowance(sql, most_holes);
             }
-            splicer.copy_up_to(sql.len());
         }
+        fillings.buffer.clone_from(&analysis.buffer);
+        splice(analysis, other_holes, &mut template, fillings);
+        template.assemble(sql, fillings);
         template
+    }
+
+    #[inline]
+    pub fn holes(&self) -> &[Hole] {
+        &self.holes
+    }
+
+    pub(super) fn has_steady_literals(&self) -> bool {
+        self.kept.iter().any(|&(_, reason)| reason == Reason::Steady)
+    }
+
+    /// Completes `fillings`, which a pattern has just read from `original`, with the rewritten text
+    /// if that has literals of the statement's own.
+    #[inline]
+    pub fn assemble(&self, original: &str, fillings: &mut Fillings) {
+        if !self.insertions.is_empty() {
+            self.insert_literals(original, &fillings.holes, &mut fillings.sql);
+        }
+    }
+
+    fn insert_literals(&self, original: &str, fillings: &[Filling], out: &mut String) {
+        out.clear();
+        let mut copied = 0;
+        for insertion in &self.insertions {
+            out.push_str(&self.sql[copied..insertion.at as usize]);
+            out.push_str(&original[fillings[insertion.hole as usize].span()]);
+            copied = insertion.at as usize;
+        }
+        out.push_str(&self.sql[copied..]);
+    }
+
+    /// A copy of `fillings` without what other statements have left in them.
+    pub(super) fn copy_fillings(&self, fillings: &Fillings) -> Fillings {
+        Fillings {
+            holes: fillings.holes[..self.holes.len()].to_vec(),
+            buffer: if self.param_count == 0 { String::new() } else { fillings.buffer.clone() },
+            sql: if self.insertions.is_empty() { String::new() } else { fillings.sql.clone() },
+        }
+    }
+
+    /// The rewritten text of the statement that `fillings` was read from.
+    #[inline]
+    pub(super) fn sql<'a>(&'a self, original: &'a str, fillings: &'a Fillings) -> &'a str {
+        if self.edits.is_empty() {
+            original
+        } else if self.insertions.is_empty() {
+            &self.sql
+        } else {
+            &fillings.sql
+        }
+    }
+
+    /// The hash of a text that [`sql`](Self::sql) gave.
+    pub(super) fn sql_hash(&self, sql: &str) -> u64 {
+        let is_always_the_same = if self.edits.is_empty() {
+            self.skipped.is_none() && self.holes.is_empty()
+        } else {
+            self.insertions.is_empty()
+        };
+        let hash = || xxh3_64(sql.as_bytes());
+        if is_always_the_same { *self.sql_hash.get_or_init(hash) } else { hash() }
     }
 
     /// The memory that this takes, or may come to.
     pub fn size(&self) -> usize {
-        // The allocator's header and rounding, for each of the blocks.
-        const OVERHEAD: usize = 6 * 24;
-        size_of::<Template>()
-            + OVERHEAD
-            + self.pattern.as_ref().map_or(0, |pattern| pattern.bytes.len())
+        FIXED_SIZE
             + self.sql.capacity()
             + self.holes.capacity() * size_of::<Hole>()
             + self.edits.capacity() * size_of::<Edit>()
+            + self.insertions.capacity() * size_of::<Insertion>()
             + self.kept.capacity() * size_of::<(u32, Reason)>()
             + self.bindings.capacity() * size_of::<Binding>()
             + self.summary_allowance
+            + self.all_lifted_allowance
     }
 }
+
+/// A template itself, and the allocator's header and rounding for each of its blocks.
+const FIXED_SIZE: usize = size_of::<Template>() + 6 * 24;
 
 /// Enough for any statement that is not mostly a list of tables or functions.
 fn summary_allowance(sql: &str, params: usize) -> usize {
     512 + 2 * sql.len() + 128 * params
 }
 
-#[derive(Clone, Copy)]
-enum Piece {
-    Param(usize),
-    CastOpening(usize),
-    CastClosing,
-    Space,
-    Nothing,
-}
-
-struct Splicer<'a> {
-    template: &'a mut Template,
-    fillings: &'a mut Fillings,
-    exemplar: &'a str,
-    dialect: Dialect,
-    /// Those yet to be dropped.
-    comments: &'a [Token],
-    copied: usize,
-}
-
-impl Splicer<'_> {
-    /// Lifts a site under the relay's forms.
-    fn bind(&mut self, site: &Site, treatment: Option<Treatment>) {
-        let mut number = self.template.own_params + self.template.bindings.len() + 1;
-        let mut binding = Binding { hole: None, declared: None, column: None };
-        if site.value.is_some() {
-            self.lift(site, number);
-            binding.hole = Some(self.template.holes.len() as u32 - 1);
-        } else {
-            self.replace(site.span(), site.start as usize, Piece::Param(number));
-        }
-        let end = site.end as usize;
-        match treatment {
-            Some(Treatment::Text) => binding.declared = Some(oid::TEXT as u16),
-            Some(Treatment::Stored { column, cast }) => {
-                binding.column = Some(column);
-                if let Some(cast) = cast {
-                    binding.declared = Some(cast.oid);
-                    self.replace(end..end + usize::from(cast.length), end, Piece::Nothing);
-                }
-            }
-            Some(Treatment::Padding { copies, gap }) => {
-                for _ in 0..copies {
-                    number += 1;
-                    self.template.sql.push_str(&self.exemplar[end..end + usize::from(gap)]);
-                    push_param(&mut self.template.sql, number);
-                    self.template.bindings.push(binding);
-                }
-                // A position in any copy stands for the item itself.
-                if let Some(edit) = self.template.edits.last_mut() {
-                    edit.new.end = self.template.sql.len() as u32;
-                }
-            }
-            Some(Treatment::Cell | Treatment::LaterItem) | None => {}
-        }
-        self.template.bindings.push(binding);
-    }
-
-    fn lift(&mut self, site: &Site, number: usize) {
-        let (text, lead, token) = (self.exemplar.as_bytes(), site.lead as usize, site.span());
-        let sign_length = site.sign_length(text);
-        if site.is_typed_literal() {
-            // `DATE '…'` becomes `CAST($1 AS DATE)`, which has the same column name.
-            self.replace(lead..lead, token.start, Piece::CastOpening(number));
-            self.copy_up_to(
-                self.exemplar[..token.start]
-                    .trim_end_matches(' ')
-                    .len()
-                    .max(self.comments_end(token.start)),
-            );
-            self.replace(self.copied..token.end, token.start, Piece::CastClosing);
-        } else if sign_length > 0 || lead == token.start {
-            self.replace(lead..token.end, lead, Piece::Param(number));
-        } else {
-            // Parentheses and comments between the signs and the number stay.
-            let before = Tokens::starting_at(text, lead, self.dialect)
-                .take_while(|sign| sign.start < token.start);
-            for sign in
-                before.filter(|sign| sign.kind == Lexeme::Symbol && text[sign.start] == b'-')
-            {
-                self.replace(sign.span(), lead, Piece::Space);
-            }
-            self.replace(token, lead, Piece::Param(number));
-        }
-        self.template.holes.push(Hole {
-            start: site.start,
-            end: site.end,
-            reading: Some(site.reading),
-            sign_length,
-        });
-        self.fillings.holes.push(Filling { start: site.start, end: site.end, value: site.value });
-    }
-
-    /// The end of the last comment to drop before `limit`, or 0.
-    fn comments_end(&self, limit: usize) -> usize {
-        self.comments
-            .iter()
-            .take_while(|comment| comment.start < limit)
-            .last()
-            .map_or(0, |comment| comment.end)
-    }
-
-    #[inline(always)]
-    fn copy_up_to(&mut self, end: usize) {
-        if !self.comments.is_empty() {
-            self.drop_comments_before(end);
-        }
-        self.template.sql.push_str(&self.exemplar[self.copied..end]);
-        self.copied = end;
-    }
-
-    #[cold]
-    fn drop_comments_before(&mut self, end: usize) {
-        while let [comment, rest @ ..] = self.comments
-            && comment.start < end
-        {
-            self.comments = rest;
-            self.replace(comment.span(), comment.start, Piece::Space);
-            let (start, end) = (comment.start as u32, comment.end as u32);
-            self.template.holes.push(Hole { start, end, reading: None, sign_length: 0 });
-            self.fillings.holes.push(Filling { start, end, value: None });
-        }
-    }
-
-    #[inline(always)]
-    fn replace(&mut self, old: Range<usize>, origin: usize, new: Piece) {
-        self.copy_up_to(old.start);
-        let out = &mut self.template.sql;
-        // `LIKE'a'AND` must not become the one word `LIKE$1AND`.
-        if matches!(new, Piece::Param(_) | Piece::CastOpening(_))
-            && is_word_byte(byte_at(self.exemplar.as_bytes(), old.start.wrapping_sub(1)))
-        {
-            out.push(' ');
-        }
-        let start = out.len();
-        match new {
-            Piece::Param(number) => {
-                push_param(out, number);
-                if is_word_byte(byte_at(self.exemplar.as_bytes(), old.end)) {
-                    out.push(' ');
-                }
-            }
-            Piece::CastOpening(number) => {
-                out.push_str("CAST(");
-                push_param(out, number);
-                out.push_str(" AS ");
-            }
-            Piece::CastClosing => out.push(')'),
-            Piece::Space => out.push(' '),
-            Piece::Nothing => {}
-        }
-        let (old_span, new_span) =
-            (old.start as u32..old.end as u32, start as u32..out.len() as u32);
-        self.template.edits.push(Edit { old: old_span, new: new_span, origin: origin as u32 });
-        self.copied = old.end;
-    }
+/// Enough for a template and a pattern with that many holes. A huge statement gets nothing, so that
+/// memory which few callers use cannot keep it out of the cache.
+fn all_lifted_allowance(sql: &str, holes: usize) -> usize {
+    const MOST_BYTES: usize = 256 << 10;
+    // A typed literal has the most: two edits, and some more text. The lists may also have grown.
+    const PER_HOLE: usize = size_of::<Hole>() + 4 * size_of::<Edit>() + 32;
+    let template = FIXED_SIZE + 2 * sql.len() + holes * PER_HOLE + summary_allowance(sql, holes);
+    let bytes = size_of::<AllLifted>() + template + Pattern::size_for(sql.len(), holes);
+    if bytes <= MOST_BYTES { bytes } else { 0 }
 }
 
 /// Appends `$number`, several times faster than `write!` does.

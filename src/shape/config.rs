@@ -19,7 +19,8 @@ pub enum Literals {
 /// ```
 /// use pg_parameterize::{Literals, Rewriter, RewriterConfig};
 ///
-/// let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All).max_bytes(8 << 20));
+/// let config = RewriterConfig::default().literals(Literals::All).max_bytes(8 << 20);
+/// let rewriter = Rewriter::new(config);
 /// ```
 #[derive(Clone, Debug)]
 pub struct RewriterConfig {
@@ -33,14 +34,13 @@ pub struct RewriterConfig {
 
 impl Default for RewriterConfig {
     fn default() -> RewriterConfig {
-        let (literals, limits) = Default::default();
         RewriterConfig {
-            literals,
+            literals: Literals::default(),
             drop_comments: false,
             skip_first_sight: false,
             max_shapes: 16_384,
             max_bytes: 32 << 20,
-            limits,
+            limits: Limits::default(),
         }
     }
 }

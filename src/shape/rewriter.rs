@@ -1,21 +1,21 @@
 //! The three routes from a statement to its template.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::cache::Cache;
-use super::learn::{self, Shape};
-use super::scratch::shrink;
+use super::learn::learn;
 use super::sightings::Sightings;
+use super::sketch::sketch;
 use super::stats::Counters;
-use super::variant;
-use super::{Literals, RewriterConfig, RewriterStats, Scratch};
-use crate::lex::{self, Lexeme, Token};
+use super::variant::{Input, Keys};
+use super::{RewriterConfig, RewriterStats, Scratch, family_hash};
 use crate::param::forms::Forms;
-use crate::param::template::{Fillings, Template};
-use crate::param::{unsupported, walker};
-use crate::{Dialect, Error, Parameterized, Reason, Tree};
+use crate::param::template::Template;
+use crate::param::unsupported;
+use crate::{Dialect, Error, Parameterized, Reason, lex};
 
 /// [`parameterize`](crate::parameterize) with a cache, so that a repeated shape never reaches the
 /// parser. Clones share the cache, across threads too.
@@ -61,6 +61,7 @@ impl Rewriter {
     }
 
     /// Rewrites one statement. Once `scratch` has grown to fit, a hit allocates nothing.
+    #[inline]
     pub fn rewrite<'a>(
         &self,
         sql: &'a str,
@@ -70,6 +71,8 @@ impl Rewriter {
         self.rewrite_as(Forms::Public, sql, dialect, scratch)
     }
 
+    /// As [`rewrite`](Self::rewrite), with a choice of how much may be lifted.
+    #[inline]
     pub(crate) fn rewrite_as<'a>(
         &self,
         forms: Forms,
@@ -79,44 +82,35 @@ impl Rewriter {
     ) -> Result<Parameterized<'a>, Error> {
         let shared = &*self.0;
         if scratch.owner.as_ptr() != shared {
-            *scratch = Scratch {
-                owner: Arc::downgrade(&self.0),
-                stripe: shared.counters.assign_stripe(),
-                ..Scratch::default()
-            };
+            self.adopt(scratch);
         }
         shared.config.limits.check_size(sql)?;
-        scratch.recent.refresh(shared.cache.generation());
+        let source = shared.find(Input { sql, dialect, forms }, scratch)?;
         let counters = shared.counters.stripe(scratch.stripe);
-        let Scratch { recent, fillings, pieces, .. } = scratch;
-        let result = if let Some(index) = recent.find(sql, dialect, forms, fillings) {
-            counters.hits.fetch_add(1, Relaxed);
-            Parameterized::borrowing(sql, dialect, &recent.variants[index], fillings)
-        } else {
-            shrink(pieces, fillings, sql);
-            let hash = shared.shape_hash(sql, dialect, pieces).map(|hash| hash ^ forms as u64);
-            if let Some(variant) =
-                hash.and_then(|hash| shared.find(hash, sql, dialect, forms, fillings))
-            {
+        let template = match source {
+            Source::Recent { slot } => {
                 counters.hits.fetch_add(1, Relaxed);
-                match recent.remember(variant) {
-                    Ok(variant) => Parameterized::borrowing(sql, dialect, variant, fillings),
-                    Err(variant) => Parameterized::sharing(sql, dialect, variant, fillings),
-                }
-            } else if let Some(reason) = shared.reason_not_to_parse(hash, sql, dialect, forms) {
-                shared.config.limits.check_text(sql, dialect)?;
-                fillings.holes.clear();
-                Parameterized::sharing(sql, dialect, Arc::new(Template::skipping(reason)), fillings)
-            } else {
-                counters.misses.fetch_add(1, Relaxed);
-                let variant = shared.parse(hash, sql, dialect, forms, pieces, fillings)?;
-                Parameterized::sharing(sql, dialect, variant, fillings)
+                let template = scratch.recent.use_slot(slot, &shared.cache);
+                template.assemble(sql, &mut scratch.fillings);
+                Cow::Borrowed(template)
             }
+            Source::Elsewhere(template) => Cow::Owned(template),
         };
+        let result = Parameterized::new(sql, dialect, template, Cow::Borrowed(&scratch.fillings));
         if let Some(reason) = result.skipped() {
             counters.skips[reason as usize].fetch_add(1, Relaxed);
         }
         Ok(result)
+    }
+
+    /// Makes a scratch forget what it had from any other rewriter.
+    #[cold]
+    fn adopt(&self, scratch: &mut Scratch) {
+        *scratch = Scratch {
+            owner: Arc::downgrade(&self.0),
+            stripe: self.0.counters.assign_stripe(),
+            ..Scratch::default()
+        };
     }
 
     /// The counters so far, for all clones together.
@@ -125,111 +119,79 @@ impl Rewriter {
     }
 }
 
+/// Where the template of a statement is.
+enum Source {
+    /// The scratch holds it. The hit has not been counted, nor its text assembled.
+    Recent {
+        slot: usize,
+    },
+    Elsewhere(Arc<Template>),
+}
+
 impl Shared {
-    /// `None` if the lexer gives up.
-    fn shape_hash(&self, sql: &str, dialect: Dialect, pieces: &mut Vec<Token>) -> Option<u64> {
-        let text = sql.as_bytes();
-        lex::pieces(text, dialect, pieces)
-            .then(|| self.cache.shape_hash(text, dialect, pieces, self.config.drop_comments))
-    }
-
-    fn find(
-        &self,
-        hash: u64,
-        sql: &str,
-        dialect: Dialect,
-        forms: Forms,
-        fillings: &mut Fillings,
-    ) -> Option<Arc<Template>> {
-        self.cache
-            .get(hash)?
-            .variants
-            .iter()
-            .find(|variant| variant::matches(variant, sql, dialect, forms, fillings))
-            .cloned()
-    }
-
-    fn reason_not_to_parse(
-        &self,
-        hash: Option<u64>,
-        sql: &str,
-        dialect: Dialect,
-        forms: Forms,
-    ) -> Option<Reason> {
-        let is_new = |(hash, seen): (u64, &Sightings)| {
-            let sighting =
-                || if forms == Forms::Public { hash } else { super::family_hash(sql, dialect) };
-            self.cache.peek(hash).is_none() && seen.is_first(sighting())
-        };
-        unsupported(dialect).or_else(|| {
-            hash.zip(self.sightings.as_ref()).is_some_and(is_new).then_some(Reason::FirstSight)
-        })
-    }
-
-    /// Under the relay's forms the values seen are recorded for the whole family, so that a new
-    /// length of list does not start from nothing.
-    fn keep_steady_in_family(&self, analysis: &mut walker::Analysis, sql: &str, dialect: Dialect) {
-        let hash = super::family_hash(sql, dialect);
-        let _writing = self.cache.lock(hash);
-        let mut family =
-            self.cache.peek(hash).map_or_else(Shape::default, |known| Shape::clone(&known));
-        if family.keep_steady_slots(analysis, sql, |literal| self.cache.value_hash(literal)) {
-            self.cache.put(hash, family, false);
+    /// Finds or makes the statement's template, and reads the statement into the scratch.
+    fn find(&self, input: Input<'_>, scratch: &mut Scratch) -> Result<Source, Error> {
+        scratch.shrink_for(input.sql);
+        if let Some(slot) = scratch.recent.find_repeat(input, &mut scratch.fillings) {
+            return Ok(Source::Recent { slot });
+        }
+        let sketch = sketch(input.sql.as_bytes(), self.config.drop_comments);
+        match scratch.recent.find(sketch, input, &mut scratch.fillings) {
+            Some(slot) => Ok(Source::Recent { slot }),
+            None => self.find_by_shape(input, sketch, scratch),
         }
     }
 
-    /// Parses the statement, and adds it to its shape if it has one.
-    fn parse(
+    #[inline(never)]
+    fn find_by_shape(
         &self,
-        hash: Option<u64>,
-        sql: &str,
-        dialect: Dialect,
-        forms: Forms,
-        pieces: &[Token],
-        fillings: &mut Fillings,
-    ) -> Result<Arc<Template>, Error> {
+        input: Input<'_>,
+        sketch: u32,
+        scratch: &mut Scratch,
+    ) -> Result<Source, Error> {
         let Shared { config, cache, .. } = self;
-        let tree = Tree::parse(sql, dialect, config.limits)?;
-        let mut analysis = walker::analyze(&tree, sql, dialect, forms);
-        let is_dropped =
-            |piece: &&Token| piece.kind == Lexeme::Comment && !piece.is_hint(sql.as_bytes());
-        let comments = Vec::from_iter(
-            pieces.iter().take_while(|_| config.drop_comments).filter(is_dropped).copied(),
-        );
-        let agree = learn::lexers_agree(&analysis, pieces)
-            && (comments.is_empty() || learn::comments_agree(sql, dialect, &comments));
-        let Some(hash) = hash.filter(|_| agree) else {
-            return Ok(Arc::new(Template::build(sql, dialect, &analysis, &[], fillings)));
-        };
+        let Scratch { recent, fillings, pieces, stripe, .. } = scratch;
+        let counters = self.counters.stripe(*stripe);
+        let is_lexed = lex::pieces(input.sql.as_bytes(), input.dialect, pieces);
+        let keys = is_lexed.then(|| Keys {
+            sketch,
+            shape_hash: cache.shape_hash(input, pieces, config.drop_comments),
+        });
 
-        let is_varying = config.literals == Literals::Varying && analysis.skipped.is_none();
-        if is_varying && forms != Forms::Public {
-            self.keep_steady_in_family(&mut analysis, sql, dialect);
+        if let Some(keys) = keys {
+            if let Some(slot) = recent.find(keys.shape_key(), input, fillings) {
+                return Ok(Source::Recent { slot });
+            }
+            if let Some(variant) = cache.find(keys.shape_hash, input, fillings) {
+                counters.hits.fetch_add(1, Relaxed);
+                let template = variant.template.clone();
+                template.assemble(input.sql, fillings);
+                recent.remember(variant, keys, cache);
+                return Ok(Source::Elsewhere(template));
+            }
         }
-        let _writing = cache.lock(hash);
-        let mut shape = cache.peek(hash).map_or_else(Shape::default, |shape| Shape::clone(&shape));
-        let variants_before = shape.variants.len();
-        if is_varying && forms == Forms::Public {
-            shape.keep_steady(&mut analysis, sql, |literal| cache.value_hash(literal));
+        if let Some(reason) = self.reason_not_to_parse(input, keys) {
+            config.limits.check_text(input.sql, input.dialect)?;
+            return Ok(Source::Elsewhere(Arc::new(Template::skipping(reason))));
         }
-        let mut template = Template::build(sql, dialect, &analysis, &comments, fillings);
-        if template.skipped.is_some() {
-            learn::widen_skip(
-                &mut template,
-                &tree,
-                &analysis,
-                sql,
-                dialect,
-                pieces,
-                config.drop_comments,
-            );
+        counters.misses.fetch_add(1, Relaxed);
+        learn(cache, config, input, keys, pieces, fillings).map(Source::Elsewhere)
+    }
+
+    fn reason_not_to_parse(&self, input: Input<'_>, keys: Option<Keys>) -> Option<Reason> {
+        if let Some(reason) = unsupported(input.dialect) {
+            return Some(reason);
         }
-        variant::add_pattern(&mut template, sql, dialect, forms);
-        let variant = Arc::new(template);
-        shape.add(variant.clone(), cache.most_shape_bytes);
-        let dropped_some = shape.variants.len() <= variants_before;
-        cache.put(hash, shape, dropped_some);
-        Ok(variant)
+        let sightings = self.sightings.as_ref()?;
+        let shape_hash = keys?.shape_hash;
+        if self.cache.contains(shape_hash) {
+            return None;
+        }
+        let sighting = match input.forms {
+            Forms::Public => shape_hash,
+            Forms::Query | Forms::Unnamed => family_hash(input.sql, input.dialect),
+        };
+        sightings.is_first(sighting).then_some(Reason::FirstSight)
     }
 }
 
@@ -245,6 +207,7 @@ impl fmt::Debug for Rewriter {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Literals;
 
     #[test]
     fn shapes_whose_hashes_collide_keep_their_own_answers() {

@@ -9,15 +9,18 @@ pub(super) struct Sightings(Box<[AtomicU64]>);
 impl Sightings {
     /// It takes about 1/256 of the cache's bytes.
     pub fn new(cache_bytes: usize) -> Sightings {
-        Sightings((0..(cache_bytes / 2048).clamp(1, 1 << 20)).map(|_| AtomicU64::new(0)).collect())
+        let slots = (cache_bytes / 2048).clamp(1, 1 << 20);
+        Sightings((0..slots).map(|_| AtomicU64::new(0)).collect())
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.0)
     }
 
+    /// Records the hash, and returns whether it was new.
     pub fn is_first(&self, hash: u64) -> bool {
-        let (slot, tag) = (&self.0[hash as u32 as usize % self.0.len()], hash >> 32);
+        let slot = &self.0[hash as u32 as usize % self.0.len()];
+        let tag = hash >> 32;
         let known = slot.load(Relaxed);
         let is_first = known >> 32 != tag && known & 0xFFFF_FFFF != tag;
         if is_first {

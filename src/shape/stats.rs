@@ -16,7 +16,7 @@ pub(super) struct Stripe {
 }
 
 pub(super) struct Counters {
-    stripes: Box<[Stripe]>,
+    stripes: Box<[Stripe; STRIPES]>,
     next: AtomicUsize,
 }
 
@@ -27,7 +27,7 @@ impl Counters {
             misses: 0.into(),
             skips: std::array::from_fn(|_| 0.into()),
         };
-        Counters { stripes: (0..STRIPES).map(stripe).collect(), next: 0.into() }
+        Counters { stripes: Box::new(std::array::from_fn(stripe)), next: 0.into() }
     }
 
     pub fn assign_stripe(&self) -> usize {
@@ -36,12 +36,12 @@ impl Counters {
 
     #[inline]
     pub fn stripe(&self, index: usize) -> &Stripe {
-        &self.stripes[index]
+        &self.stripes[index % STRIPES]
     }
 
     pub fn read(&self, cache: &Cache) -> RewriterStats {
         let total = |pick: &dyn Fn(&Stripe) -> &AtomicU64| {
-            self.stripes.iter().map(|s| pick(s).load(Relaxed)).sum()
+            self.stripes.iter().map(|stripe| pick(stripe).load(Relaxed)).sum()
         };
         let skips = Reason::ALL
             .iter()

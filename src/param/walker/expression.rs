@@ -1,6 +1,6 @@
 //! The walk through value expressions.
 
-use super::statement::Role;
+use super::statement::{Role, sort_expression};
 use super::{Fold, Reached, Walker};
 use crate::ast::{
     AExpr, AExprKind, BoolExprType, CaseExpr, CoercionForm, Constant, FuncCall, List, Node,
@@ -9,6 +9,7 @@ use crate::ast::{
 use crate::lex::Class;
 use crate::param::Reason;
 use crate::param::builtins::{builtin, is_builtin_type};
+use crate::param::reading::Demand;
 use crate::param::rules::{Place, cannot_fail};
 
 /// The operands of one operator or call.
@@ -21,7 +22,8 @@ struct Operands {
 
 impl Operands {
     fn add(&mut self, fold: Fold) {
-        (self.least, self.most) = (self.least.min(fold), self.most.max(fold));
+        self.least = self.least.min(fold);
+        self.most = self.most.max(fold);
         self.has_computed |= fold == Fold::Computed;
     }
 }
@@ -62,10 +64,9 @@ impl Walker<'_> {
             Node::AArrayExpr(array) => self.harmless(array.elements(), Place::Value, reached),
             Node::AIndirection(access) => {
                 let mut operands = self.operands(access.arg(), Place::Untyped, reached);
-                access
-                    .indirection()
-                    .iter()
-                    .for_each(|step| operands.add(self.visit(step, Place::Value, Maybe)));
+                for step in access.indirection() {
+                    operands.add(self.visit(step, Place::Value, Maybe));
+                }
                 self.compute(operands, reached)
             }
             Node::AIndices(_) => self.harmless(node.children(), Place::Value, Maybe),
@@ -76,17 +77,16 @@ impl Walker<'_> {
                 } else {
                     Role::Other
                 };
-                link.subselect().into_iter().for_each(|query| self.statement(query, role));
+                if let Some(query) = link.subselect() {
+                    self.statement(query, role);
+                }
                 Fold::Variable
             }
             Node::XmlExpr(xml) => {
                 let is_content = matches!(xml.op(), XmlExprOp::Xmlelement | XmlExprOp::Xmlforest);
                 let attributes = xml.named_args().iter().flat_map(Node::children);
-                self.fallible(
-                    attributes.chain(xml.args()),
-                    if is_content { Place::Untyped } else { Place::Value },
-                    Maybe,
-                )
+                let place = if is_content { Place::Untyped } else { Place::Value };
+                self.fallible(attributes.chain(xml.args()), place, Maybe)
             }
             Node::JsonValueExpr(value) => self.visit(value.raw_expr(), Place::Untyped, reached),
             Node::JsonKeyValue(_) | Node::JsonArgument(_) => {
@@ -114,9 +114,11 @@ impl Walker<'_> {
         if let Node::RangeVar(relation) = node {
             self.name(relation.relname());
         }
-        self.operands(node.children(), Place::Fixed, Reached::Maybe)
-            .most
-            .clamp(Fold::Literal, Fold::Partial)
+        let operands = self.operands(node.children(), Place::Fixed, Reached::Maybe);
+        if let Node::TypeName(_) = node {
+            self.pin_from(operands.mark);
+        }
+        operands.most.clamp(Fold::Literal, Fold::Partial)
     }
 
     fn operands<'t>(
@@ -131,7 +133,9 @@ impl Walker<'_> {
             most: Fold::Null,
             has_computed: false,
         };
-        nodes.into_iter().for_each(|node| operands.add(self.visit(node, place, reached)));
+        for node in nodes {
+            operands.add(self.visit(node, place, reached));
+        }
         operands
     }
 
@@ -164,7 +168,7 @@ impl Walker<'_> {
     fn compute(&mut self, operands: Operands, reached: Reached) -> Fold {
         let has_null = operands.least == Fold::Null;
         let is_unsure = operands.most.is_constant() && reached == Reached::Maybe;
-        if is_unsure || operands.most == Fold::Partial || has_null && operands.has_computed {
+        if is_unsure || operands.most == Fold::Partial || (has_null && operands.has_computed) {
             self.keep_from(operands.mark, Reason::ConstantExpression);
         } else if operands.most.is_constant() {
             self.seen.computed += 1;
@@ -187,9 +191,10 @@ impl Walker<'_> {
         let mut results = Fold::Null;
         for arm in case.args() {
             let Node::CaseWhen(arm) = arm else { continue };
-            match case.arg() {
-                Some(_) => drop(self.visit(arm.expr(), Place::Value, Reached::Maybe)),
-                None => guards.add(self.visit(arm.expr(), Place::Condition, Reached::Maybe)),
+            if case.arg().is_some() {
+                self.visit(arm.expr(), Place::Value, Reached::Maybe);
+            } else {
+                guards.add(self.visit(arm.expr(), Place::Condition, Reached::Maybe));
             }
             results = results.max(self.visit(arm.result(), Place::Value, Reached::Maybe));
         }
@@ -218,12 +223,10 @@ impl Walker<'_> {
             _ => {}
         }
         // The server turns this into IS NULL.
-        let tests_for_null =
-            matches!(operation.kind(), AExprKind::Distinct | AExprKind::NotDistinct)
-                && [left, right]
-                    .into_iter()
-                    .flatten()
-                    .any(|side| side.as_constant() == Some(Constant::Null));
+        let is_null =
+            |side: Option<Node<'_>>| side.and_then(Node::as_constant) == Some(Constant::Null);
+        let is_distinct = matches!(operation.kind(), AExprKind::Distinct | AExprKind::NotDistinct);
+        let tests_for_null = is_distinct && (is_null(left) || is_null(right));
         let place = if tests_for_null { Place::Untyped } else { Place::Value };
         let mut operands = self.operands(left, place, reached);
         let name = operation.name().catalog_name();
@@ -310,8 +313,16 @@ impl Walker<'_> {
         let field = if is_extract { arguments.next() } else { None };
         let escape = if name == "like_escape" { arguments.next_back() } else { None };
         let mut operands = self.operands(field, Place::Fixed, reached);
-        arguments.for_each(|argument| operands.add(self.visit(argument, place, reached)));
+        for argument in arguments {
+            operands.add(self.visit(argument, place, reached));
+        }
+        let escape_mark = self.mark();
         operands.add(self.visit(escape, Place::Pattern, reached));
+        let escape = escape.and_then(Node::as_constant);
+        if escape.is_some() {
+            // Its length decides whether the call can fail.
+            self.pin_from(escape_mark);
+        }
 
         if takes_text {
             self.declare_as_text(call.args(), operands.mark);
@@ -324,8 +335,7 @@ impl Walker<'_> {
             self.seen.set_functions += 1;
             self.seen.computed = computed_before;
         }
-        let has_valid_escape =
-            matches!(escape.and_then(Node::as_constant), Some(Constant::String(e)) if e.len() < 2);
+        let has_valid_escape = matches!(escape, Some(Constant::String(text)) if text.len() < 2);
         if operands.most == Fold::Literal && (cannot_fail(name) || has_valid_escape) {
             return Fold::Literal;
         }
@@ -340,34 +350,30 @@ impl Walker<'_> {
             self.keep_from(arguments, Reason::MatchedExpression);
         }
         self.visit(call.agg_filter(), Place::Condition, Reached::Maybe);
-        call.over().into_iter().for_each(|window| self.window(window));
+        if let Some(window) = call.over() {
+            self.window(window);
+        }
     }
 
     pub(super) fn window(&mut self, window: WindowDef<'_>) {
         self.seen.window_keys +=
             self.keys(window.partition_clause()) + self.keys(window.order_clause());
         let mark = self.mark();
-        self.visit_all(
-            window.start_offset().into_iter().chain(window.end_offset()),
-            Place::Value,
-            Reached::Maybe,
-        );
+        self.visit(window.start_offset(), Place::Value, Reached::Maybe);
+        self.visit(window.end_offset(), Place::Value, Reached::Maybe);
         // Equal windows are merged, which decides the order in which they sort the rows.
         self.seen.window_keys += usize::from(self.mark() > mark);
     }
 
     /// Visits the sort keys of an aggregate or window, and returns how many hold a literal.
     fn keys(&mut self, keys: List<'_>) -> usize {
-        let holds_literal = |&key: &Node<'_>| {
+        let mut with_literals = 0;
+        for key in keys {
             let mark = self.mark();
-            self.visit(
-                if let Node::SortBy(sort) = key { sort.node() } else { Some(key) },
-                Place::Condition,
-                Reached::Maybe,
-            );
-            self.mark() > mark
-        };
-        keys.iter().filter(holds_literal).count()
+            self.visit(sort_expression(key), Place::Condition, Reached::Maybe);
+            with_literals += usize::from(self.mark() > mark);
+        }
+        with_literals
     }
 
     fn cast(&mut self, cast: TypeCast<'_>, reached: Reached) -> Fold {
@@ -376,7 +382,10 @@ impl Walker<'_> {
         };
         let name = target.names().last_name().unwrap_or_default();
         let has_modifier = !target.typmods().is_empty();
+        // The grammar takes only an integer for some modifiers.
+        let mark = self.mark();
         self.visit_all(target.typmods(), Place::Fixed, reached);
+        self.pin_from(mark);
 
         // In `type 'string'` the type comes first.
         let type_start = match (operand, target.location()) {
@@ -425,9 +434,12 @@ impl Walker<'_> {
             (Node::AConst(literal), Some(site))
                 if matches!(built_in, "int4" | "int8" | "float4" | "float8") =>
             {
-                site.reading.int4_only =
-                    reached == Reached::Maybe && matches!(literal.value(), Constant::Integer(_));
-                site.reading.int4_only
+                site.reading.demand = match (reached, literal.value()) {
+                    (Reached::Maybe, Constant::Integer(_)) => Demand::Int4,
+                    (Reached::Maybe, Constant::Float(_)) => Demand::NotInt4,
+                    _ => Demand::Nothing,
+                };
+                site.reading.demand == Demand::Int4
             }
             (Node::AConst(_), _) => {
                 matches!(built_in, "text" | "varchar" | "numeric") && !has_modifier
@@ -445,7 +457,8 @@ impl Walker<'_> {
     }
 }
 
-/// The items of `IN (…)`, or of `ANY (ARRAY[…])` or ALL, to which a repeated item makes no difference.
+/// The items of `IN (…)`, or of `ANY (ARRAY[…])` or ALL, to which a repeated item makes no
+/// difference.
 fn list_of(operation: AExpr<'_>) -> Option<List<'_>> {
     let right = match operation.rexpr()? {
         Node::TypeCast(cast) => cast.arg()?,
@@ -476,5 +489,6 @@ fn is_array(node: Node<'_>) -> bool {
 /// `interval(3)`, whose first modifier stands for all fields.
 fn is_only_precision(modifiers: List<'_>) -> bool {
     const ALL_FIELDS: i32 = 0x7FFF;
-    matches!(modifiers.get(0), Some(Node::AConst(mask)) if mask.location().is_none() && mask.value() == Constant::Integer(ALL_FIELDS))
+    let Some(Node::AConst(mask)) = modifiers.get(0) else { return false };
+    mask.location().is_none() && mask.value() == Constant::Integer(ALL_FIELDS)
 }

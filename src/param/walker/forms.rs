@@ -93,7 +93,8 @@ impl Walker<'_> {
         }
         let sites = items.iter().map(|item| self.site_of(item, &mut mark));
         let Some(sites) = sites.collect::<Option<Vec<usize>>>() else { return };
-        let (repeated, last) = (sites[sites.len() - 2], sites[sites.len() - 1]);
+        // The last item but one is repeated, because a comma follows it.
+        let [.., repeated, last] = sites[..] else { return };
         let copies = (padded_length(sites.len()) - sites.len()) as u16;
         let padding = self.gap_between(repeated, last).filter(|_| copies > 0);
         for &site in &sites[1..] {
@@ -160,10 +161,11 @@ impl Walker<'_> {
         let Node::TypeCast(cast) = value else { return None };
         let name = cast.type_name()?.names().catalog_name()?;
         let &(_, oid) = DECLARABLE.iter().find(|(known, _)| *known == name)?;
-        let text = self.sql.as_bytes();
+        let text = self.analysis.sql.as_bytes();
         let word = text[site.end as usize..].strip_prefix(b"::")?.get(..name.len())?;
         let length = name.len() + 2;
-        let next = Tokens::starting_at(text, site.end as usize + length, self.dialect).next();
+        let next =
+            Tokens::starting_at(text, site.end as usize + length, self.analysis.dialect).next();
         let ends_the_value = next.is_none_or(|token| {
             [",", ")", ";", "where", "from", "returning"].iter().any(|end| token.is(text, end))
         });
@@ -177,17 +179,18 @@ impl Walker<'_> {
     /// The length of the text between two items, if the first and that text are a whole item and a
     /// comma, so that they can be repeated.
     fn gap_between(&self, first: usize, second: usize) -> Option<u8> {
-        let (first, second) = (&self.analysis.sites[first], &self.analysis.sites[second]);
-        let gap = self.sql.get(first.end as usize..second.lead as usize)?;
+        let first = &self.analysis.sites[first];
+        let second = &self.analysis.sites[second];
+        let gap = self.analysis.sql.get(first.end as usize..second.lead as usize)?;
         let cast = gap.trim().strip_suffix(',')?;
         let is_name = |name: &str| {
             name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.\" ".contains(&byte))
         };
-        let is_plain_item =
-            |site: &Site| site.lead == site.start || site.sign_length(self.sql.as_bytes()) > 0;
+        let is_plain_item = |site: &Site| {
+            site.lead == site.start || site.sign_length(self.analysis.sql.as_bytes()) > 0
+        };
         let is_whole = cast.is_empty() || cast.strip_prefix("::").is_some_and(is_name);
-        u8::try_from(gap.len())
-            .ok()
-            .filter(|_| is_whole && is_plain_item(first) && is_plain_item(second))
+        let can_repeat = is_whole && is_plain_item(first) && is_plain_item(second);
+        if can_repeat { u8::try_from(gap.len()).ok() } else { None }
     }
 }

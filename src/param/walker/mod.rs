@@ -1,8 +1,9 @@
 //! Walks a statement, tells the rule table where each expression stands, and records a verdict on
 //! each literal.
 //!
-//! A verdict may depend on the tree, on that literal's own spelling, and on literals that stay
-//! inline, but never on the value of another one that is lifted. The shape cache relies on this.
+//! A verdict may depend on the tree, on that literal's own spelling, and on the value of one that
+//! is pinned. Anything else that it takes from a value must be recorded as that literal's `Demand`.
+//! The shape cache relies on this.
 
 mod expression;
 mod forms;
@@ -19,7 +20,9 @@ use crate::lex::Class;
 use crate::{Dialect, Tree, stack};
 
 /// The verdicts on one text.
-pub(crate) struct Analysis {
+pub(crate) struct Analysis<'a> {
+    pub sql: &'a str,
+    pub dialect: Dialect,
     /// In text order.
     pub sites: Vec<Site>,
     /// The values that needed decoding.
@@ -34,15 +37,38 @@ pub(crate) struct Analysis {
     treatments: Vec<(u32, Treatment)>,
 }
 
-impl Analysis {
+impl Analysis<'_> {
+    /// The sites that become parameters.
+    pub fn lifted(&self) -> impl Iterator<Item = &Site> {
+        self.sites.iter().filter(|site| site.kept.is_none())
+    }
+
+    /// Why the statement is to be skipped, with its sites lifted and kept as they are now.
+    pub fn reason_to_skip(&self) -> Option<Reason> {
+        const MOST_PARAMS: usize = u16::MAX as usize;
+        let params_at_most = match self.forms {
+            Forms::Public => self.lifted().count(),
+            // Padding at most doubles a list.
+            Forms::Query | Forms::Unnamed => self.own_params + 2 * self.lifted().count(),
+        };
+        self.skipped.or((params_at_most > MOST_PARAMS).then_some(Reason::TooManyParameters))
+    }
+
     pub fn treatment(&self, site: &Site) -> Option<Treatment> {
         let index = self.treatments.binary_search_by_key(&site.start, |&(start, _)| start).ok()?;
         Some(self.treatments[index].1)
     }
 }
 
-pub(crate) fn analyze(tree: &Tree, sql: &str, dialect: Dialect, forms: Forms) -> Analysis {
+pub(crate) fn analyze<'a>(
+    tree: &Tree,
+    sql: &'a str,
+    dialect: Dialect,
+    forms: Forms,
+) -> Analysis<'a> {
     let analysis = Analysis {
+        sql,
+        dialect,
         sites: Vec::with_capacity(16),
         buffer: String::new(),
         skipped: None,
@@ -52,8 +78,6 @@ pub(crate) fn analyze(tree: &Tree, sql: &str, dialect: Dialect, forms: Forms) ->
         treatments: Vec::new(),
     };
     let mut walker = Walker {
-        sql,
-        dialect,
         analysis,
         open: SmallVec::new(),
         seen: Seen::default(),
@@ -127,9 +151,7 @@ struct Seen {
 }
 
 struct Walker<'a> {
-    sql: &'a str,
-    dialect: Dialect,
-    analysis: Analysis,
+    analysis: Analysis<'a>,
     /// The indices of the sites that can still be lifted, ascending.
     open: SmallVec<[u32; 16]>,
     seen: Seen,
@@ -154,9 +176,18 @@ impl Walker<'_> {
         if self.last_own_param >= Some(mark) && rules::is_about_planning(reason) {
             self.skip(reason);
         }
-        while let Some(&index) = self.open.last().filter(|&&index| index as usize >= mark) {
+        while let Some(&index) = self.open.last()
+            && index as usize >= mark
+        {
             self.analysis.sites[index as usize].kept = Some(reason);
             self.open.pop();
+        }
+    }
+
+    /// Records that something depends on the exact values of the literals from `mark` on.
+    fn pin_from(&mut self, mark: usize) {
+        for site in &mut self.analysis.sites[mark..] {
+            site.is_pinned = true;
         }
     }
 
@@ -168,7 +199,7 @@ impl Walker<'_> {
     ) -> Fold {
         let Some(node) = node.into() else { return Fold::Literal };
         let mark = self.mark();
-        let (fold, bare) = match node {
+        let (fold, is_bare) = match node {
             Node::ColumnRef(_) => return Fold::Variable,
             Node::AConst(literal) => (self.literal(literal.location(), literal.value()), true),
             _ => (stack::recurse(|| self.expression(node, place, reached)), false),
@@ -177,8 +208,8 @@ impl Walker<'_> {
             self.analysis.sites.get(mark).is_some_and(|site| site.reading.class == Class::String)
         };
         match place.rule() {
-            Keep::BareString(reason) if bare && is_string() => self.keep_from(mark, reason),
-            Keep::BareLiteral(reason) if bare => self.keep_from(mark, reason),
+            Keep::BareString(reason) if is_bare && is_string() => self.keep_from(mark, reason),
+            Keep::BareLiteral(reason) if is_bare => self.keep_from(mark, reason),
             Keep::ColumnFree(reason) if fold.is_constant() => self.keep_from(mark, reason),
             Keep::Everything(reason) => self.keep_from(mark, reason),
             _ => {}
@@ -198,9 +229,10 @@ impl Walker<'_> {
     }
 
     fn literal(&mut self, location: Option<usize>, value: Constant<'_>) -> Fold {
-        if let Some(site) = location.and_then(|at| {
-            Site::locate(self.sql, at, value, self.dialect, &mut self.analysis.buffer)
-        }) {
+        let Analysis { sql, dialect, ref mut buffer, .. } = self.analysis;
+        if let Some(at) = location
+            && let Some(site) = Site::locate(sql, at, value, dialect, buffer)
+        {
             if site.kept.is_none() {
                 self.open.push(self.mark() as u32);
             }

@@ -4,8 +4,9 @@ use ahash::AHashMap;
 
 use super::{Reached, Walker};
 use crate::ast::{
-    AExprKind, BoolExprType, CoercionForm, Constant, JoinType, List, MergeMatchKind, MergeStmt,
-    Node, ReturningClause, SelectStmt, SetOperation, WithClause,
+    AExprKind, BoolExprType, CoercionForm, Constant, DeleteStmt, InsertStmt, JoinType, List,
+    MergeMatchKind, MergeStmt, Node, RangeVar, ReturningClause, SelectStmt, SetOperation,
+    UpdateStmt, WithClause,
 };
 use crate::param::Reason;
 use crate::param::rules::Place;
@@ -27,52 +28,56 @@ impl Walker<'_> {
         let outer_window_keys = self.seen.window_keys;
         stack::recurse(|| match node {
             Node::SelectStmt(select) => self.select(select, role),
-            Node::InsertStmt(insert) => {
-                self.frame(
-                    insert.with_clause(),
-                    insert.relation().map(Node::from),
-                    insert.returning_clause(),
-                );
-                self.assignments(insert.cols());
-                let role = if role == Role::Top { Role::Top } else { Role::Other };
-                match insert.select_stmt() {
-                    Some(Node::SelectStmt(source)) if is_plain_values(source) => {
-                        self.inserted_rows(source, role)
-                    }
-                    Some(source) => self.statement(source, role),
-                    None => {}
-                }
-                if let Some(conflict) = insert.on_conflict_clause() {
-                    let target =
-                        conflict.infer().map(Node::from).into_iter().flat_map(Node::children);
-                    self.visit_all(target, Place::ConflictTarget, Reached::Maybe);
-                    self.set_clause(conflict.target_list());
-                    self.condition(conflict.where_clause());
-                }
-            }
-            Node::UpdateStmt(update) => {
-                self.frame(
-                    update.with_clause(),
-                    update.relation().map(Node::from),
-                    update.returning_clause(),
-                );
-                self.set_clause(update.target_list());
-                update.from_clause().iter().for_each(|item| self.table(item, Reached::Maybe));
-                self.condition(update.where_clause());
-            }
-            Node::DeleteStmt(delete) => {
-                self.frame(
-                    delete.with_clause(),
-                    delete.relation().map(Node::from),
-                    delete.returning_clause(),
-                );
-                delete.using_clause().iter().for_each(|item| self.table(item, Reached::Maybe));
-                self.condition(delete.where_clause());
-            }
+            Node::InsertStmt(insert) => self.insert(insert, role),
+            Node::UpdateStmt(update) => self.update(update),
+            Node::DeleteStmt(delete) => self.delete(delete),
             Node::MergeStmt(merge) => self.merge(merge),
-            _ => drop(self.unknown(node)),
+            _ => {
+                self.unknown(node);
+            }
         });
         self.seen.window_keys = outer_window_keys;
+    }
+
+    fn insert(&mut self, insert: InsertStmt<'_>, role: Role) {
+        self.frame(insert.with_clause(), insert.relation(), insert.returning_clause());
+        self.assignments(insert.cols());
+        let role = if role == Role::Top { Role::Top } else { Role::Other };
+        match insert.select_stmt() {
+            Some(Node::SelectStmt(source)) if is_plain_values(source) => {
+                self.inserted_rows(source, role)
+            }
+            Some(source) => self.statement(source, role),
+            None => {}
+        }
+        if let Some(conflict) = insert.on_conflict_clause() {
+            if let Some(target) = conflict.infer() {
+                self.visit_all(
+                    Node::from(target).children(),
+                    Place::ConflictTarget,
+                    Reached::Maybe,
+                );
+            }
+            self.set_clause(conflict.target_list());
+            self.condition(conflict.where_clause());
+        }
+    }
+
+    fn update(&mut self, update: UpdateStmt<'_>) {
+        self.frame(update.with_clause(), update.relation(), update.returning_clause());
+        self.set_clause(update.target_list());
+        for item in update.from_clause() {
+            self.table(item, Reached::Maybe);
+        }
+        self.condition(update.where_clause());
+    }
+
+    fn delete(&mut self, delete: DeleteStmt<'_>) {
+        self.frame(delete.with_clause(), delete.relation(), delete.returning_clause());
+        for item in delete.using_clause() {
+            self.table(item, Reached::Maybe);
+        }
+        self.condition(delete.where_clause());
     }
 
     fn condition(&mut self, condition: Option<Node<'_>>) {
@@ -83,18 +88,24 @@ impl Walker<'_> {
     fn frame(
         &mut self,
         with: Option<WithClause<'_>>,
-        target: Option<Node<'_>>,
+        target: Option<RangeVar<'_>>,
         returning: Option<ReturningClause<'_>>,
     ) {
         for definition in with.iter().flat_map(|with| with.ctes()) {
             let Node::CommonTableExpr(cte) = definition else { continue };
             let role =
                 if with.is_some_and(|with| with.recursive()) { Role::Other } else { Role::Derived };
-            cte.ctequery().into_iter().for_each(|query| self.statement(query, role));
+            if let Some(query) = cte.ctequery() {
+                self.statement(query, role);
+            }
             self.visit(cte.cycle_clause().map(Node::from), Place::Fixed, Reached::Maybe);
         }
-        target.into_iter().for_each(|target| self.table(target, Reached::Maybe));
-        returning.into_iter().for_each(|returning| self.assignments(returning.exprs()));
+        if let Some(target) = target {
+            self.name(target.relname());
+        }
+        if let Some(returning) = returning {
+            self.assignments(returning.exprs());
+        }
     }
 
     /// The targets of SET, of an INSERT's column list, or of RETURNING.
@@ -133,8 +144,10 @@ impl Walker<'_> {
     }
 
     fn merge(&mut self, merge: MergeStmt<'_>) {
-        self.frame(merge.with_clause(), merge.relation().map(Node::from), merge.returning_clause());
-        merge.source_relation().into_iter().for_each(|source| self.table(source, Reached::Maybe));
+        self.frame(merge.with_clause(), merge.relation(), merge.returning_clause());
+        if let Some(source) = merge.source_relation() {
+            self.table(source, Reached::Maybe);
+        }
         let mut is_full_join = false;
         for clause in merge.merge_when_clauses() {
             let Node::MergeWhenClause(when) = clause else { continue };
@@ -152,10 +165,9 @@ impl Walker<'_> {
         match item {
             Node::RangeVar(relation) => self.name(relation.relname()),
             Node::RangeSubselect(derived) => {
-                derived
-                    .subquery()
-                    .into_iter()
-                    .for_each(|query| self.statement(query, Role::Derived));
+                if let Some(query) = derived.subquery() {
+                    self.statement(query, Role::Derived);
+                }
             }
             Node::JoinExpr(join) => {
                 for side in join.larg().into_iter().chain(join.rarg()) {
@@ -173,31 +185,25 @@ impl Walker<'_> {
                 for function in range.functions().iter().map(Node::as_list) {
                     // A result that the planner can work out is substituted, like a subquery's
                     // column.
-                    self.visit(
-                        function.get(0),
-                        if reached == Reached::Always {
-                            Place::Value
-                        } else {
-                            Place::SubqueryColumn
-                        },
-                        reached,
-                    );
+                    let place = match reached {
+                        Reached::Always => Place::Value,
+                        Reached::Maybe => Place::SubqueryColumn,
+                    };
+                    self.visit(function.get(0), place, reached);
                     self.visit(function.get(1), Place::Fixed, reached);
                 }
                 self.visit_all(range.coldeflist(), Place::Fixed, reached);
             }
             Node::RangeTableSample(sample) => {
-                sample
-                    .relation()
-                    .into_iter()
-                    .for_each(|relation| self.table(relation, Reached::Maybe));
-                self.visit_all(
-                    sample.args().iter().chain(sample.repeatable()),
-                    Place::Value,
-                    Reached::Maybe,
-                );
+                if let Some(relation) = sample.relation() {
+                    self.table(relation, Reached::Maybe);
+                }
+                self.visit_all(sample.args(), Place::Value, Reached::Maybe);
+                self.visit(sample.repeatable(), Place::Value, Reached::Maybe);
             }
-            _ => drop(self.unknown(item)),
+            _ => {
+                self.unknown(item);
+            }
         }
     }
 
@@ -213,10 +219,8 @@ impl Walker<'_> {
 
         for arm in select.larg().into_iter().chain(select.rarg()) {
             let is_sure = runs_whole && select.op() == SetOperation::Union;
-            self.statement(
-                arm.into(),
-                if role == Role::Top && !is_sure { Role::Other } else { role },
-            );
+            let role = if role == Role::Top && !is_sure { Role::Other } else { role };
+            self.statement(arm.into(), role);
         }
         let is_unfiltered = select.where_clause().is_none();
         for item in select.from_clause() {
@@ -232,25 +236,20 @@ impl Walker<'_> {
         }
         self.cells(select.values_lists(), mark);
         if select.values_lists().is_empty() || !select.sort_clause().is_empty() {
-            self.output(
-                select,
-                place,
-                reached_if(is_unfiltered && select.from_clause().is_empty()),
-            );
+            let reached = reached_if(is_unfiltered && select.from_clause().is_empty());
+            self.output(select, place, reached);
         }
 
         let place = if role == Role::Exists { Place::LimitUnderExists } else { Place::Value };
-        self.visit_all(
-            select.limit_count().into_iter().chain(select.limit_offset()),
-            place,
-            Reached::Maybe,
-        );
+        self.visit(select.limit_count(), place, Reached::Maybe);
+        self.visit(select.limit_offset(), place, Reached::Maybe);
     }
 
     /// The clauses whose expressions the server matches with one another. Two equal literals match,
     /// and two parameters do not.
     fn output(&mut self, select: SelectStmt<'_>, place: Place, reached: Reached) {
-        let (mark, before) = (self.mark(), self.seen);
+        let mark = self.mark();
+        let before = self.seen;
         let mut targets_with_literals = 0;
         for target in select.target_list() {
             let start = self.mark();
@@ -280,17 +279,19 @@ impl Walker<'_> {
                     pending.extend(row.args())
                 }
                 _ => {
+                    let start = self.mark();
                     self.visit(key, Place::SortKey, Reached::Maybe);
-                    is_matched |= !(matches!(key, Node::ColumnRef(_)) && !has_literals
-                        || outputs.is_plain_column(key));
+                    if key.as_constant().is_some() {
+                        // Which target it numbers decides whether the targets are matched.
+                        self.pin_from(start);
+                    }
+                    let is_column = matches!(key, Node::ColumnRef(_)) && !has_literals;
+                    is_matched |= !is_column && !outputs.is_plain_column(key);
                 }
             }
         }
         for key in select.sort_clause().iter().chain(select.distinct_clause()) {
-            let Some(key) = (if let Node::SortBy(sort) = key { sort.node() } else { Some(key) })
-            else {
-                continue;
-            };
+            let Some(key) = sort_expression(key) else { continue };
             let start = self.mark();
             let fold = self.visit(key, Place::SortKey, Reached::Maybe);
             if self.mark() > start && !matches!(key, Node::AConst(_)) {
@@ -300,7 +301,9 @@ impl Walker<'_> {
             }
             is_matched |= targets_with_literals > 1 && outputs.candidates(key) > 1;
         }
-        if is_matched || keys_with_literals > 0 && keys_with_literals + targets_with_literals > 1 {
+        let may_have_twins =
+            keys_with_literals > 0 && keys_with_literals + targets_with_literals > 1;
+        if is_matched || may_have_twins {
             self.keep_from(mark, Reason::MatchedExpression);
         }
     }
@@ -314,6 +317,11 @@ fn is_plain_values(source: SelectStmt<'_>) -> bool {
         && source.with_clause().is_none()
         && source.limit_count().is_none()
         && source.limit_offset().is_none()
+}
+
+/// The expression of an item of ORDER BY, PARTITION BY or DISTINCT ON.
+pub(super) fn sort_expression(key: Node<'_>) -> Option<Node<'_>> {
+    if let Node::SortBy(sort) = key { sort.node() } else { Some(key) }
 }
 
 fn value_of(target: Node<'_>) -> Option<Node<'_>> {
@@ -383,7 +391,10 @@ impl<'a> Outputs<'a> {
             return matches!(key, Node::ColumnRef(_)) && self.candidates(key) == 0;
         };
         // A star shifts the positions after it.
-        let is_column = |target| matches!(value_of(target), Some(Node::ColumnRef(c)) if c.fields().last_name().is_some());
+        let is_column = |target| match value_of(target) {
+            Some(Node::ColumnRef(column)) => column.fields().last_name().is_some(),
+            _ => false,
+        };
         ordinal <= 64 && self.targets.iter().take(ordinal.max(0) as usize).all(is_column)
     }
 }
