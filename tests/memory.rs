@@ -61,7 +61,6 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_warm_hit_neither_allocates_nor_parses() {
-    // With 20 shapes, each statement goes through the lexer and the shared cache.
     for (literals, shapes) in [(Literals::All, 1), (Literals::Varying, 1), (Literals::All, 20)] {
         let (rewriter, mut scratch) =
             (Rewriter::new(RewriterConfig::default().literals(literals)), Scratch::default());
@@ -105,6 +104,55 @@ fn the_cache_takes_no_more_memory_than_its_bound() {
         assert!(RUST_BYTES.get() - before <= BOUND as isize);
     }
     assert!(rewriter.stats().evictions() as usize > count / 2);
+}
+
+#[test]
+fn a_router_stops_parsing_although_its_key_is_inline() {
+    let (rewriter, mut scratch) = (Rewriter::default(), Scratch::default());
+    for n in 0..20 {
+        // The text is too long for an arena's first block, so no C allocation means no parser call.
+        let sql = format!("SELECT mine('{n}'), {n} FROM t WHERE tenant = 7 -- {:9000}", "");
+        let before = C_CALLS.get();
+        let statement = rewriter.rewrite(&sql, Dialect::default(), &mut scratch).unwrap();
+        assert_eq!(
+            statement.with_all_lifted().unwrap().summary().unwrap().param_columns().len(),
+            1
+        );
+        assert_eq!(C_CALLS.get() > before, n < 4, "{n}");
+    }
+}
+
+#[test]
+fn a_scratch_stays_small_whatever_it_has_met() {
+    let (rewriter, mut scratch) = (Rewriter::default(), Scratch::default());
+    let huge = format!("SELECT 1{}", ", 'it''s'".repeat(9_000));
+    let shapes = (0..2_000).map(|n| format!("SELECT c{n}, 1"));
+    for sql in shapes.chain([huge, "COMMIT".to_owned()]) {
+        for _ in 0..2 {
+            rewriter.rewrite(&sql, Dialect::default(), &mut scratch).unwrap();
+        }
+    }
+    let before = RUST_BYTES.get();
+    drop(scratch);
+    assert!(before - RUST_BYTES.get() < 34 << 10);
+}
+
+#[test]
+fn idle_scratches_hold_a_bounded_amount_of_what_was_evicted() {
+    const BOUND: usize = 1 << 20;
+    parameterize("SELECT lower('a'::text)").unwrap();
+    let before = RUST_BYTES.get();
+    let rewriter = Rewriter::new(RewriterConfig::default().max_bytes(BOUND));
+    let mut idle = Vec::new();
+    for client in 0..40 {
+        let mut scratch = Scratch::default();
+        for n in 0..400 {
+            let sql = format!("SELECT c{client}_{} -- {:1000}", n / 2, "");
+            rewriter.rewrite(&sql, Dialect::default(), &mut scratch).unwrap();
+        }
+        idle.push(scratch);
+    }
+    assert!(((RUST_BYTES.get() - before) as usize) < 2 * BOUND + idle.len() * (16 << 10));
 }
 
 #[test]

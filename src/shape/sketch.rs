@@ -56,7 +56,8 @@ fn sketch_body(text: &[u8]) -> u32 {
         text
     };
     let (hash, first_literal) = hash_start(text);
-    let fixed_bytes = length - count_value_bytes(text, first_literal);
+    // A string that is never closed takes in the padding.
+    let fixed_bytes = length.saturating_sub(count_value_bytes(text, first_literal));
     multiply(hash ^ SEEDS[0], fixed_bytes as u64 ^ SEEDS[1]) as u32
 }
 

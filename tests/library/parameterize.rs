@@ -118,6 +118,8 @@ fn a_skip_is_not_an_error() {
     for (name, value, reason) in [
         ("client_encoding", "SJIS", Reason::Encoding),
         ("server_version", "14.2", Reason::ServerVersion),
+        ("server_version", "19beta1", Reason::ServerVersion),
+        ("server_version", "300", Reason::ServerVersion),
     ] {
         let mut dialect = Dialect::default();
         dialect.set_parameter(name, value);

@@ -59,6 +59,7 @@ fn rules_that_depend_on_a_value_hold_on_hits() {
         "SELECT 1; SELECT @",
         "ALTER INDEX i ALTER @ SET STATISTICS 1",
         "SELECT a LIKE 'b' ESCAPE @",
+        "FETCH @ FROM c",
     ];
     for dialect in [
         Dialect::default(),
@@ -67,12 +68,149 @@ fn rules_that_depend_on_a_value_hold_on_hits() {
         for shape in shapes {
             let statements = literals.map(|literal| shape.replace('@', literal));
             for first in &statements {
-                statements.iter().for_each(|second| {
-                    checks::cached_agrees_with_uncached(&[first, second], dialect)
-                });
+                let pairs = statements.iter().flat_map(|second| [first.as_str(), second]);
+                checks::cached_agrees_with_uncached(&Vec::from_iter(pairs), dialect);
             }
         }
     }
+}
+
+#[test]
+fn an_inline_literal_that_varies_changes_no_verdict() {
+    let kinds: [&[&str]; 3] = [
+        &["2", "3", "4", "5", "6", "1", "77", "1.5", "2147483648", "0x1F", "1e", "007"],
+        &["1.5", "2.5", "3.5", "4.5", "5.25", "1", "2147483647", "2147483648"],
+        &["'ab'", "'bc'", "'cd'", "'de'", "'éé'", "'!'", "''", "'now'", "E'n\\x6fw'", "'a today'"],
+    ];
+    let shapes = [
+        "SELECT mine(@)",
+        "SELECT 8, mine(@), 'é', concat(@, @), -(9), date '2020-01-01' /* c */ FROM t",
+        "SELECT /* c */ concat(@) -- d",
+        "SELECT concat('now', @), 8",
+        "SELECT a, b + 8 FROM t GROUP BY @",
+        "SELECT a + @ FROM t GROUP BY a + @ LIMIT 8",
+        "SELECT a FROM t WHERE a = @::int AND b = -@::float8 AND c = 8",
+        "SELECT a FROM t WHERE a LIKE 'b' ESCAPE @",
+        "SELECT a::varchar(@), interval(@) '1', CAST(a AS mine(@)) FROM t WHERE a = 8",
+        "SELECT * FROM f() AS t(a varchar(@))",
+        "SELECT * FROM (SELECT @ AS a) s WHERE a = 8",
+    ];
+    for shape in shapes {
+        for literals in kinds {
+            let statements = literals.iter().enumerate().map(|(index, literal)| {
+                shape.replace('8', &(index * 50).to_string()).replace('@', literal)
+            });
+            let statements = Vec::from_iter(statements);
+            let statements = Vec::from_iter(statements.iter().map(String::as_str));
+            checks::cached_agrees_with_uncached(&statements, Dialect::default());
+            checks::dropping_comments_changes_nothing_else(&statements);
+        }
+    }
+}
+
+#[test]
+fn the_options_of_explain_decide_its_cached_summary() {
+    let options = ["'off'", "'on'", "'false'", "$$true$$", "E'off'", "'yes'", "0", "1"];
+    for form in ["EXPLAIN (ANALYZE @) DELETE FROM t", "SELECT 1; EXPLAIN (ANALYZE @) DELETE FROM t"]
+    {
+        let statements = options.map(|option| form.replace('@', option));
+        let (rewriter, mut scratch) = (Rewriter::default(), Scratch::default());
+        for (index, sql) in statements.iter().chain(&statements).enumerate() {
+            let statement = rewriter.rewrite(sql, Dialect::default(), &mut scratch).unwrap();
+            assert_eq!(statement.summary().unwrap().is_write(), index % 2 == 1, "{sql}");
+        }
+        let statements = statements.each_ref().map(String::as_str);
+        checks::cached_agrees_with_uncached(&statements, Dialect::default());
+    }
+}
+
+#[test]
+fn a_repeated_shape_stops_reaching_the_parser() {
+    let shapes = [
+        "SELECT mine('@')",
+        "SELECT mine('@'), concat('x@', a) FROM t WHERE id = @",
+        "SELECT '@'::mine, 'it''s @' IS NULL",
+        "SELECT mine('today is day @')",
+        "SELECT mine('now', '@', @)",
+        "SELECT * FROM t WHERE a > @.5::float8 AND b = @ + 1",
+        "SELECT a + @ FROM t GROUP BY a + @",
+        "EXPLAIN SELECT '@', @",
+        "FETCH @ FROM c",
+    ];
+    for config in [RewriterConfig::default(), lifting_all()] {
+        for shape in shapes {
+            let (rewriter, mut scratch) = (Rewriter::new(config.clone()), Scratch::default());
+            for n in 0..2_000 {
+                let sql = shape.replace('@', &n.to_string());
+                let statement = rewriter.rewrite(&sql, Dialect::default(), &mut scratch).unwrap();
+                if n % 100 == 99 {
+                    assert_eq!(statement.sql(), parameterize(&sql).unwrap().sql());
+                }
+            }
+            let stats = rewriter.stats();
+            assert!(stats.misses() <= 4 && stats.evictions() == 0, "{shape}: {stats:?}");
+        }
+    }
+}
+
+#[test]
+fn a_router_gets_a_key_whether_or_not_it_is_inline() {
+    for config in [RewriterConfig::default(), RewriterConfig::default().skip_first_sight(true)] {
+        let (rewriter, mut scratch) = (Rewriter::new(config), Scratch::default());
+        for n in 0..40 {
+            let tenant = if n < 30 { n % 2 } else { n };
+            let sql = format!("UPDATE t SET a = mine('{n}'), b = {n} WHERE tenant = {tenant}");
+            let statement = rewriter.rewrite(&sql, Dialect::default(), &mut scratch).unwrap();
+            let lifted = statement.with_all_lifted().unwrap();
+            let summary = lifted.summary().unwrap();
+            let key = summary.param_columns().iter().find(|key| key.column() == "tenant").unwrap();
+            assert_eq!(lifted.params().nth(key.param() - 1).unwrap().value(), tenant.to_string());
+        }
+    }
+}
+
+#[test]
+fn an_owned_result_outlives_its_text_scratch_and_rewriter() {
+    let text = |n| format!("SELECT mine('{n}'), 'it''s {n}', {n}");
+    let (rewriter, mut scratch) = (Rewriter::new(lifting_all()), Scratch::default());
+    let owned = Vec::from_iter((0..9).map(|n| {
+        rewriter.rewrite(&text(n), Dialect::default(), &mut scratch).unwrap().into_owned()
+    }));
+    drop((rewriter, scratch));
+    for (n, owned) in owned.iter().enumerate() {
+        let expected = checks::observe(parameterize(&text(n)));
+        assert_eq!(checks::observe(Ok(owned.as_parameterized())), expected);
+        assert!(!format!("{owned:?}").contains("it's"));
+    }
+}
+
+#[test]
+fn more_shapes_than_a_scratch_can_hold_or_tell_apart_keep_their_own_answers() {
+    // Shapes of the second form differ only in digits after a literal, which a sketch leaves out.
+    for (form, shapes) in [("SELECT c#, @", 3_000), ("SELECT @ AS c#", 100)] {
+        let (rewriter, mut scratch) = (Rewriter::new(lifting_all()), Scratch::default());
+        for n in 0..6 * shapes {
+            let shape = form.replace('#', &(n % shapes).to_string());
+            let sql = shape.replace('@', &n.to_string());
+            let statement = rewriter.rewrite(&sql, Dialect::default(), &mut scratch).unwrap();
+            assert_eq!(statement.sql(), shape.replace('@', "$1"));
+            assert_eq!(statement.params().next().unwrap().value(), n.to_string());
+        }
+        assert_eq!(rewriter.stats().misses(), shapes);
+    }
+}
+
+#[test]
+fn a_shape_that_only_one_scratch_uses_survives_a_flood() {
+    let (rewriter, mut scratch) = (Rewriter::new(lifting_all().max_shapes(50)), Scratch::default());
+    for n in 0..1_000 {
+        // Each of these is used twice, so that it competes with the hot shape.
+        let passing = format!("SELECT 1 AS passing{n}");
+        for sql in ["SELECT 1 AS hot", &passing, &passing] {
+            rewriter.rewrite(sql, Dialect::default(), &mut scratch).unwrap();
+        }
+    }
+    assert_eq!(rewriter.stats().misses(), 1_001);
 }
 
 #[test]
@@ -152,7 +290,7 @@ fn many_combinations_of_few_values_stop_missing() {
 #[test]
 fn the_variants_of_a_shape_are_bounded() {
     let rewriter = Rewriter::default();
-    (0..2_000).for_each(|n| drop(text(&rewriter, &format!("SELECT a ORDER BY {n}"))));
+    (0..2_000).for_each(|n| drop(text(&rewriter, &format!("SELECT a GROUP BY {n}"))));
     assert!(rewriter.stats().bytes() < 32 << 10, "{rewriter:?}");
 }
 

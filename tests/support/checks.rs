@@ -18,7 +18,8 @@ pub fn observe(result: Result<Parameterized<'_>, Error>) -> Result<String, Error
             .step_by(1 + statement.sql().len() / 12)
             .map(|at| statement.original_position(at)),
     );
-    Ok(format!("{} {params:?} {:?} {inline:?} {positions:?}", statement.sql(), statement.skipped()))
+    let (sql, skipped, summary) = (statement.sql(), statement.skipped(), statement.summary());
+    Ok(format!("{sql} {params:?} {skipped:?} {inline:?} {positions:?} {summary:?}"))
 }
 
 /// The rewritten text parses, and has exactly the parameters that it has values for.
@@ -46,19 +47,65 @@ pub fn rewrite_is_well_formed(sql: &str, dialect: Dialect) {
     statement.summary().unwrap();
 }
 
-/// A rewriter with the policy `All` gives what `parameterize` gives, by each of its routes.
+/// Under both policies and by each of its routes, a rewriter gives what parsing the statement does.
 pub fn cached_agrees_with_uncached(statements: &[&str], dialect: Dialect) {
-    let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All).max_shapes(64));
-    let mut scratch = Scratch::default();
+    let new = |literals| Rewriter::new(RewriterConfig::default().literals(literals).max_shapes(64));
+    let (all, mut all_scratch) = (new(Literals::All), Scratch::default());
+    let (varying, mut varying_scratch) = (new(Literals::Varying), Scratch::default());
     for sql in statements.iter().chain(statements) {
         let expected = observe(Parser::new().dialect(dialect).parameterize(sql));
-        assert_eq!(observe(rewriter.rewrite(sql, dialect, &mut scratch)), expected, "{sql}");
-        assert_eq!(
-            observe(rewriter.rewrite(sql, dialect, &mut Scratch::default())),
-            expected,
-            "{sql}"
-        );
+        for scratch in [&mut all_scratch, &mut Scratch::default()] {
+            assert_eq!(observe(all.rewrite(sql, dialect, scratch)), expected, "{sql}");
+        }
+        for scratch in [&mut varying_scratch, &mut Scratch::default()] {
+            let owned = match varying.rewrite(sql, dialect, scratch) {
+                Ok(statement) => statement.into_owned(),
+                Err(error) => {
+                    assert_eq!(Err(error), expected, "{sql}");
+                    continue;
+                }
+            };
+            let statement = owned.as_parameterized();
+            assert_eq!(observe(statement.with_all_lifted()), expected, "{sql}");
+            assert_eq!(
+                observe(Ok(statement.clone())),
+                observe_a_miss(&statement, dialect),
+                "{sql}"
+            );
+        }
     }
+}
+
+/// What a miss on the statement's text gives under the policy `Varying`, after three other values
+/// have been shown for each of its parameters and none for its other literals.
+fn observe_a_miss(statement: &Parameterized<'_>, dialect: Dialect) -> Result<String, Error> {
+    let rewriter = Rewriter::new(RewriterConfig::default().max_shapes(4));
+    let sql = statement.original();
+    let unused = (0x7f00_u32..).map(|n| (n, format!("{n:b}")));
+    let unused = unused.filter(|(n, bits)| !sql.contains(&n.to_string()) && !sql.contains(bits));
+    for (n, bits) in unused.take(if statement.params().is_empty() { 0 } else { 3 }) {
+        let mut other = sql.to_owned();
+        for param in Vec::from_iter(statement.params()).iter().rev() {
+            let token =
+                sql[param.span()].trim_start_matches(|c: char| c == '-' || c.is_whitespace());
+            // The new token starts as the old one did, so that it cannot join the one before it.
+            let value = match token.as_bytes()[0] {
+                b'0'..=b'9' => format!("{n}"),
+                b'.' => format!(".{n}"),
+                b'\'' => format!("'{n}'"),
+                b'$' => format!("$${n}$$"),
+                b'b' | b'B' | b'x' | b'X' => format!("B'{bits}'"),
+                _ => format!("E'{n}'"),
+            };
+            other.replace_range(param.span().end - token.len()..param.span().end, &value);
+        }
+        rewriter.rewrite(&other, dialect, &mut Scratch::default())?;
+    }
+    let misses = rewriter.stats().misses();
+    let observed = observe(rewriter.rewrite(sql, dialect, &mut Scratch::default()));
+    let stats = rewriter.stats();
+    assert!(stats.misses() > misses || stats.hits() == 0, "{sql}");
+    observed
 }
 
 /// With comments dropped, a hit gives what a miss does, and the same statement as with them.
