@@ -37,11 +37,12 @@ impl Cases {
 }
 
 pub fn run(add_cases: impl Fn(&mut Cases, &[String])) {
-    let workloads = crate::workloads::all().map(|(workload, texts)| {
+    let mut workloads = Vec::new();
+    for workload in crate::workloads::all() {
         let mut cases = Cases::default();
-        add_cases(&mut cases, &texts);
-        (workload, cases)
-    });
+        add_cases(&mut cases, &workload.statements);
+        workloads.push((workload.name, cases));
+    }
     if std::env::args().any(|argument| argument == "--serve") {
         serve(workloads)
     } else {
@@ -50,7 +51,7 @@ pub fn run(add_cases: impl Fn(&mut Cases, &[String])) {
 }
 
 /// Answers each line `workload/case/calls` with the nanoseconds that those calls took.
-fn serve(mut workloads: [(&str, Cases); 5]) {
+fn serve(mut workloads: Vec<(String, Cases)>) {
     for line in std::io::stdin().lines().map(Result::unwrap) {
         let [workload, case, calls] = Vec::from_iter(line.split('/'))[..] else {
             panic!("bad request: {line}")
@@ -62,7 +63,7 @@ fn serve(mut workloads: [(&str, Cases); 5]) {
     }
 }
 
-fn criterion(workloads: [(&str, Cases); 5]) {
+fn criterion(workloads: Vec<(String, Cases)>) {
     let criterion = Criterion::default().warm_up_time(Duration::from_millis(300)).sample_size(20);
     let mut criterion = criterion.measurement_time(Duration::from_secs(1)).configure_from_args();
     for (workload, cases) in workloads {

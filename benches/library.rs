@@ -22,18 +22,27 @@ fn hits(cases: &mut Cases, texts: &[String]) {
     let copies = Vec::from_iter(texts.iter().cloned().zip(texts.iter().cloned()));
     cases.cycle("memcmp", copies, |(one, other)| one == other);
 
-    // More shapes than a `Scratch` remembers, so that each goes through the lexer and the shared
-    // cache.
-    let shapes =
-        Vec::from_iter(texts.iter().enumerate().map(|(n, sql)| format!("{sql}/*{}*/", n % 16)));
     for (name, literals) in [("varying", Literals::Varying), ("all", Literals::All)] {
-        for (suffix, texts) in [("", texts), (" 16 shapes", &shapes)] {
-            let rewriter = Rewriter::new(RewriterConfig::default().literals(literals));
-            let mut scratch = Scratch::default();
-            let name = format!("rewrite {name}{suffix}");
-            cases.cycle(&name, texts.to_vec(), move |sql| rewrite(&rewriter, sql, &mut scratch));
-        }
+        let config = RewriterConfig::default().literals(literals);
+        let (rewriter, mut scratch) = (Rewriter::new(config), Scratch::default());
+        cases.cycle(&format!("rewrite {name}"), texts.to_vec(), move |sql| {
+            rewrite(&rewriter, sql, &mut scratch)
+        });
     }
+
+    // A new client has to go through the lexer and the shared cache.
+    let rewriter = Rewriter::default();
+    cases.cycle("rewrite new scratch", texts.to_vec(), move |sql| {
+        rewrite(&rewriter, sql, &mut Scratch::default())
+    });
+
+    let (rewriter, mut scratch) = (Rewriter::default(), Scratch::default());
+    cases.cycle("route", texts.to_vec(), move |sql| {
+        let statement = rewriter.rewrite(sql, Dialect::default(), &mut scratch).unwrap();
+        let lifted = statement.with_all_lifted().unwrap();
+        let values = lifted.params().map(|param| param.value().len());
+        lifted.summary().unwrap().param_columns().len() + values.sum::<usize>()
+    });
 }
 
 fn misses(cases: &mut Cases, texts: &[String]) {
@@ -72,19 +81,36 @@ fn threads(cases: &mut Cases, texts: &[String]) {
         ("2 threads apart", vec![Rewriter::default(), Rewriter::default()]),
     ] {
         let texts = texts.to_vec();
+        let mut tasks = Vec::from_iter(rewriters.into_iter().map(Task::new));
         cases.add(name, move |calls| {
             let start = Instant::now();
-            let work = |rewriter| {
-                let mut scratch = Scratch::default();
-                for sql in texts.iter().cycle().take(calls as usize / rewriters.len()) {
-                    black_box(rewrite(rewriter, sql, &mut scratch));
-                }
-            };
+            let calls_each = calls as usize / tasks.len();
             std::thread::scope(|scope| {
-                rewriters.iter().for_each(|rewriter| drop(scope.spawn(move || work(rewriter))))
+                for task in &mut tasks {
+                    scope.spawn(|| task.run(&texts, calls_each));
+                }
             });
             start.elapsed()
         });
+    }
+}
+
+/// The state of one thread, on cache lines of its own.
+#[repr(align(128))]
+struct Task {
+    rewriter: Rewriter,
+    scratch: Scratch,
+}
+
+impl Task {
+    fn new(rewriter: Rewriter) -> Task {
+        Task { rewriter, scratch: Scratch::default() }
+    }
+
+    fn run(&mut self, texts: &[String], calls: usize) {
+        for sql in texts.iter().cycle().take(calls) {
+            black_box(rewrite(&self.rewriter, sql, &mut self.scratch));
+        }
     }
 }
 
