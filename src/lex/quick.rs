@@ -47,7 +47,7 @@ fn leading_digits(word: u64) -> usize {
 
 /// How many digits the word starts with, if it has any and no leading zero.
 #[inline(always)]
-pub(crate) fn canonical_digits(word: u64) -> Option<usize> {
+fn canonical_digits(word: u64) -> Option<usize> {
     let length = leading_digits(word);
     // The length is as good as random, so this is one comparison and not a branch on it.
     let most = if word as u8 == b'0' { 1 } else { 8 };
@@ -56,7 +56,8 @@ pub(crate) fn canonical_digits(word: u64) -> Option<usize> {
 
 #[inline(always)]
 fn ends_a_number(byte: u8) -> bool {
-    byte != b'.' && !is_word_byte(byte)
+    // The first test passes a comma or a parenthesis without a lookup.
+    matches!(byte, b'%'..=b'-') || (byte != b'.' && !is_word_byte(byte))
 }
 
 /// The end of an integer of up to eight digits that starts at `at`, with no leading zero and

@@ -48,15 +48,16 @@ impl<'a> Iterator for Params<'a> {
     #[inline]
     fn next(&mut self) -> Option<Param<'a>> {
         self.remaining = self.remaining.checked_sub(1)?;
-        self.holes.find_map(|(hole, filling)| {
-            let value = filling.value?;
-            Some(Param {
+        loop {
+            let (hole, filling) = self.holes.next()?;
+            let Some(value) = filling.value else { continue };
+            return Some(Param {
                 expected: Expected { declared: value.oid, is_cast: hole.is_cast() },
                 value: value.text.get(self.sql, self.buffer),
                 start: filling.start - u32::from(hole.sign_length),
                 end: filling.end,
-            })
-        })
+            });
+        }
     }
 
     #[inline]

@@ -1,9 +1,9 @@
 //! Decides whether a text is the exemplar but for its holes, and reads what it has in them.
 
-use std::num::NonZeroU8;
+use wide::u8x16;
 
 use super::hole::{Filling, Fillings, Hole, HoleKind};
-use super::reading::{Demand, Reading};
+use super::reading::Demand;
 use crate::Dialect;
 use crate::lex::{Class, Decoded, byte_at, comment_end, is_word_byte, oid, quick};
 
@@ -13,30 +13,30 @@ pub(crate) struct Pattern {
     steps: Box<[Step]>,
     /// The exemplar without its holes, so no lifted value is kept.
     fixed: Box<[u8]>,
-    /// Where the part after the last hole starts in `fixed`.
-    tail_start: usize,
+    /// The part after the last hole.
+    tail: Gap,
 }
 
-/// One hole, and the gap of fixed bytes before it.
+/// One hole, and the gap before it.
 #[derive(Clone, Copy)]
 struct Step {
-    /// Where the gap is in the pattern's fixed bytes.
-    gap_start: u32,
-    gap_length: u32,
+    gap: Gap,
+    takes_short_integers: bool,
     kind: HoleKind,
     /// The byte that the token must start with, or 0 if any will do.
     first_byte: u8,
-    shortcut: Option<ListItem>,
 }
 
-/// A lifted number after a short gap, as in a list or a row. Most literals are of this kind, so it
-/// is read with one check of bounds and no calls.
+/// A run of bytes between holes. Most are short enough to compare in one instruction.
 #[derive(Clone, Copy)]
-struct ListItem {
-    /// The gap, padded with zeros.
-    gap: [u8; 8],
-    /// The exemplar's byte after the number, which cannot be part of one.
-    follower: NonZeroU8,
+struct Gap {
+    /// Its last 16 bytes, after zeros if it is shorter.
+    ending: [u8; 16],
+    /// A bit for each of those zeros.
+    ignored: u16,
+    /// Where it starts in the pattern's fixed bytes.
+    start: u32,
+    length: u32,
 }
 
 impl Pattern {
@@ -48,91 +48,99 @@ impl Pattern {
         let mut steps = Vec::with_capacity(holes.len());
         let mut copied = 0;
         for hole in holes {
-            let gap = &text[copied..hole.start as usize];
             let first_byte = required_first_byte(text, hole);
-            let follower = byte_at(text, hole.end as usize);
             steps.push(Step {
-                gap_start: fixed.len() as u32,
-                gap_length: gap.len() as u32,
+                gap: Gap::append(&text[copied..hole.start as usize], &mut fixed),
+                takes_short_integers: first_byte == 0 && takes_short_integers(hole.kind),
                 kind: hole.kind,
                 first_byte,
-                shortcut: ListItem::new(gap, hole.kind, follower).filter(|_| first_byte == 0),
             });
-            fixed.extend_from_slice(gap);
             copied = hole.end as usize;
         }
-        let tail_start = fixed.len();
-        fixed.extend_from_slice(&text[copied..]);
-        Pattern { dialect, steps: steps.into(), fixed: fixed.into(), tail_start }
+        let tail = Gap::append(&text[copied..], &mut fixed);
+        Pattern { dialect, steps: steps.into(), fixed: fixed.into(), tail }
     }
 
     /// Whether `sql` is the exemplar but for the holes, each of which has a token that it accepts.
     /// If so, `out` has those tokens.
     #[inline]
     pub fn matches(&self, sql: &str, dialect: Dialect, out: &mut Fillings) -> bool {
-        self.dialect == dialect && self.read(sql, out).is_some()
-    }
-
-    #[inline]
-    fn read(&self, sql: &str, out: &mut Fillings) -> Option<()> {
         let text = sql.as_bytes();
         // Other shapes often start the same way, so the end is compared first.
-        let tail = &self.fixed[self.tail_start..];
-        let body_length = text.len().checked_sub(tail.len())?;
-        if !same_bytes(&text[body_length..], tail) {
-            return None;
-        }
+        self.dialect == dialect
+            && self.has_gap(&self.tail, text, text.len())
+            && self.read_holes(sql, out) == Some(text.len() - self.tail.length as usize)
+    }
+
+    /// Returns the end of the last hole.
+    #[inline(never)]
+    fn read_holes(&self, sql: &str, out: &mut Fillings) -> Option<usize> {
+        let text = sql.as_bytes();
         out.buffer.clear();
         if out.holes.len() < self.steps.len() {
             out.holes.resize(self.steps.len(), Filling::default());
         }
         let mut at = 0;
         for (step, filling) in self.steps.iter().zip(out.holes.as_mut_slice()) {
-            let start = at + step.gap_length as usize;
-            if let Some(item) = &step.shortcut
-                && let Some(digits) = item.digits(text, at, step.gap_length as usize)
-            {
-                at = start + digits;
-                *filling = Filling::new(start..at, Some(Decoded::as_written(oid::INT4, start..at)));
-                continue;
-            }
-            let gap = &self.fixed[step.gap_start as usize..][..step.gap_length as usize];
-            if !same_bytes(text.get(at..start)?, gap) {
+            let start = at + step.gap.length as usize;
+            if !self.has_gap(&step.gap, text, start) {
                 return None;
             }
-            if step.first_byte != 0 && step.first_byte != byte_at(text, start) {
-                return None;
-            }
-            if let HoleKind::Lifted(reading) = step.kind
-                && let Some((end, value)) = reading.read_quickly(text, start)
+            if step.takes_short_integers
+                && let Some(end) = quick::integer_end(text, start)
             {
+                let value = Decoded::as_written(oid::INT4, start..end);
                 *filling = Filling::new(start..end, Some(value));
                 at = end;
             } else {
-                *filling = self.read_any_token(step.kind, sql, start, &mut out.buffer)?;
-                at = filling.end as usize;
+                at = self.read_token(step, sql, start, filling, &mut out.buffer)?;
             }
         }
-        (at == body_length).then_some(())
+        Some(at)
+    }
+
+    /// Whether the text has that gap just before `end`.
+    #[inline(always)]
+    fn has_gap(&self, gap: &Gap, text: &[u8], end: usize) -> bool {
+        let Some(before) = text.get(..end) else { return false };
+        if gap.length <= 16
+            && let Some(&ending) = before.last_chunk()
+        {
+            let equal = u8x16::new(ending).cmp_eq(u8x16::new(gap.ending)).move_mask() as u16;
+            return equal | gap.ignored == u16::MAX;
+        }
+        self.ends_with_gap(gap, before)
     }
 
     #[inline(never)]
-    fn read_any_token(
+    fn ends_with_gap(&self, gap: &Gap, text: &[u8]) -> bool {
+        text.ends_with(&self.fixed[gap.start as usize..][..gap.length as usize])
+    }
+
+    /// Fills a hole from any token that it accepts, and returns the end of that token.
+    #[inline(never)]
+    fn read_token(
         &self,
-        kind: HoleKind,
+        step: &Step,
         sql: &str,
         start: usize,
+        filling: &mut Filling,
         buffer: &mut String,
-    ) -> Option<Filling> {
-        let (end, value) = match kind {
+    ) -> Option<usize> {
+        let text = sql.as_bytes();
+        if step.first_byte != 0 && step.first_byte != byte_at(text, start) {
+            return None;
+        }
+        let (end, value) = match step.kind {
             HoleKind::Lifted(reading) => {
-                let (end, value) = reading.read_in_full(sql, start, self.dialect, buffer)?;
+                let (end, value) = reading.read(sql, start, self.dialect, buffer)?;
                 (end, Some(value))
             }
             HoleKind::Inline(reading) => (reading.read(sql, start, self.dialect, buffer)?.0, None),
-            HoleKind::Comment => (plain_comment_end(sql.as_bytes(), start)?, None),
+            HoleKind::Comment => (plain_comment_end(text, start)?, None),
         };
-        Some(Filling::new(start..end, value))
+        *filling = Filling::new(start..end, value);
+        Some(end)
     }
 
     /// The memory that this holds.
@@ -147,38 +155,26 @@ impl Pattern {
     }
 }
 
-impl ListItem {
-    fn new(gap: &[u8], kind: HoleKind, follower: u8) -> Option<ListItem> {
-        let takes_any_int4 = matches!(
-            kind,
-            HoleKind::Lifted(Reading {
-                class: Class::Number,
-                negate: false,
-                demand: Demand::Nothing | Demand::Int4,
-                ..
-            })
-        );
-        if !takes_any_int4 || gap.len() >= 8 || follower == b'.' || is_word_byte(follower) {
-            return None;
-        }
-        let mut padded = [0; 8];
-        padded[..gap.len()].copy_from_slice(gap);
-        Some(ListItem { gap: padded, follower: follower.try_into().ok()? })
+impl Gap {
+    /// Adds the bytes to `fixed`, and describes them.
+    fn append(bytes: &[u8], fixed: &mut Vec<u8>) -> Gap {
+        let start = fixed.len() as u32;
+        fixed.extend_from_slice(bytes);
+        let zeros = 16_usize.saturating_sub(bytes.len());
+        let mut ending = [0; 16];
+        ending[zeros..].copy_from_slice(&bytes[bytes.len().saturating_sub(16)..]);
+        let ignored = ((1_u32 << zeros) - 1) as u16;
+        Gap { ending, ignored, start, length: bytes.len() as u32 }
     }
+}
 
-    /// The length of the number, if the gap starts at `at` and a short integer comes between it and
-    /// the follower. `None` decides nothing.
-    #[inline(always)]
-    fn digits(&self, text: &[u8], at: usize, gap_length: usize) -> Option<usize> {
-        let window: &[u8; 16] = text.get(at..)?.first_chunk()?;
-        // The remainder changes nothing, but shows the compiler that every index is in the window.
-        let gap_length = gap_length % 8;
-        let gap = u64::from_le_bytes(*window.first_chunk()?) & !(u64::MAX << (8 * gap_length));
-        let word = u64::from_le_bytes(*window[gap_length..].first_chunk()?);
-        let digits = quick::canonical_digits(word)?;
-        let follower = window[(gap_length + digits) % 16];
-        (gap == u64::from_le_bytes(self.gap) && follower == self.follower.get()).then_some(digits)
-    }
+/// Whether the hole lifts any short integer as it is written. Most literals are such, so they are
+/// tried for first, with no calls.
+fn takes_short_integers(kind: HoleKind) -> bool {
+    let HoleKind::Lifted(reading) = kind else { return false };
+    reading.class == Class::Number
+        && !reading.negate
+        && matches!(reading.demand, Demand::Nothing | Demand::Int4)
 }
 
 /// A token that starts differently could join the one before it: compare `LIKE'a'` with
@@ -210,22 +206,4 @@ fn plain_comment_end(text: &[u8], start: usize) -> Option<usize> {
         _ => true,
     };
     (is_plain && memchr::memchr(0, comment).is_none()).then_some(end)
-}
-
-/// Compares slices of equal length. Most gaps are too short to be worth a call to `memcmp`.
-#[inline(always)]
-fn same_bytes(left: &[u8], right: &[u8]) -> bool {
-    fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
-        left.first_chunk::<N>() == right.first_chunk()
-            && left.last_chunk::<N>() == right.last_chunk()
-    }
-    match left.len() {
-        0 => true,
-        1 => same_ends::<1>(left, right),
-        2..4 => same_ends::<2>(left, right),
-        4..8 => same_ends::<4>(left, right),
-        8..16 => same_ends::<8>(left, right),
-        16..=32 => same_ends::<16>(left, right),
-        _ => left == right,
-    }
 }

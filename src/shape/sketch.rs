@@ -47,44 +47,99 @@ fn trailing_comment_start(text: &[u8]) -> Option<usize> {
 
 #[inline]
 fn sketch_body(text: &[u8]) -> u32 {
-    let length = text.len();
-    let mut padded = [0; BLOCK];
-    let text = if length < BLOCK {
-        padded[..length].copy_from_slice(text);
-        &padded
-    } else {
-        text
-    };
-    let (hash, first_literal) = hash_start(text);
+    match text.last_chunk() {
+        Some(last_block) => sketch_blocks(text, last_block),
+        None => sketch_short(text),
+    }
+}
+
+#[inline(never)]
+fn sketch_short(text: &[u8]) -> u32 {
+    let mut block = [0; BLOCK];
+    block[..text.len()].copy_from_slice(text);
+    let (hash, first_literal) = hash_start(&block, &block);
+    let value_bytes = count_value_bytes(&block[first_literal..], &block);
     // A string that is never closed takes in the padding.
-    let fixed_bytes = length.saturating_sub(count_value_bytes(text, first_literal));
+    finish(hash, text.len().saturating_sub(value_bytes))
+}
+
+#[inline(always)]
+fn sketch_blocks(text: &[u8], last_block: &Block) -> u32 {
+    let (hash, first_literal) = hash_start(text, last_block);
+    finish(hash, text.len() - count_value_bytes(&text[first_literal..], last_block))
+}
+
+#[inline(always)]
+fn finish(hash: u64, fixed_bytes: usize) -> u32 {
     multiply(hash ^ SEEDS[0], fixed_bytes as u64 ^ SEEDS[1]) as u32
 }
 
-/// Returns the hash of the text before the first literal, and where that literal starts.
+/// Returns the hash of the text before the first literal, and where that literal starts. The text
+/// must be at least a block long.
 #[inline(always)]
-fn hash_start(text: &[u8]) -> (u64, usize) {
-    let mut hash = 0;
+fn hash_start(text: &[u8], last_block: &Block) -> (u64, usize) {
+    // The second range takes in both the quote and the dollar sign.
+    let marks = |block| mask(block, |bytes| within(bytes, b'0', b'9') | within(bytes, b'$', b'\''));
+    let mut sums = Sums::default();
     let mut at = 0;
     let end = loop {
-        let (block, overlap) = block_at(text, at);
-        // The range takes in both kinds of quote that start a string.
-        let mut marks = mask(block, |bytes| within(bytes, b'0', b'9') | within(bytes, b'$', b'\''));
-        marks >>= overlap;
-        if let Some(start) = first_literal(text, at, marks) {
+        let Some(block) = text[at..].first_chunk() else {
+            let overlap = BLOCK - (text.len() - at);
+            let marks = marks(last_block).unbounded_shr(overlap as u32);
+            break first_literal(text, at, marks).unwrap_or(text.len());
+        };
+        if let Some(start) = first_literal(text, at, marks(block)) {
             break start;
         }
+        sums.add(halves(block));
         at += BLOCK;
-        if at >= text.len() {
-            break text.len();
-        }
-        hash = mix(hash, block, &[0xff; BLOCK]);
     };
-    // The last block ends at the literal. Near the start of the text it has to be cut short.
-    const KEPT_THEN_CUT: [[u8; BLOCK]; 2] = [[0xff; BLOCK], [0; BLOCK]];
-    let (kept, _) = block_at(KEPT_THEN_CUT.as_flattened(), BLOCK.saturating_sub(end));
-    let (last, _) = block_at(text, end.saturating_sub(BLOCK));
-    (mix(hash, last, kept), end)
+    // The last block ends at the literal, unless that is so near the start that it is cut short.
+    if let Some(block) = text[..end].last_chunk() {
+        sums.add(halves(block));
+    } else if let Some(block) = text.first_chunk() {
+        sums.add(first_bytes(block, end));
+    }
+    (sums.hash(), end)
+}
+
+/// The block with zeros for all but its first bytes.
+#[inline(always)]
+fn first_bytes(block: &Block, count: usize) -> [u8x16; 2] {
+    let kept = u8x16::splat(count as u8);
+    let cut = |bytes: u8x16, first_index: u8| {
+        let indices = u8x16::new(std::array::from_fn(|lane| first_index + lane as u8));
+        let is_cut = indices.max(kept).cmp_eq(indices);
+        bytes & (is_cut ^ u8x16::splat(0xff))
+    };
+    let [low, high] = halves(block);
+    [cut(low, 0), cut(high, 16)]
+}
+
+/// Fletcher's checksum in each of 16 lanes.
+#[derive(Default)]
+struct Sums {
+    of_bytes: u8x16,
+    of_sums: u8x16,
+}
+
+impl Sums {
+    #[inline(always)]
+    fn add(&mut self, halves: [u8x16; 2]) {
+        for half in halves {
+            self.of_bytes += half;
+            self.of_sums += self.of_bytes;
+        }
+    }
+
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let fold = |sums: u8x16, seeds: [u64; 2]| {
+            let both = u128::from_le_bytes(sums.to_array());
+            multiply(both as u64 ^ seeds[0], (both >> 64) as u64 ^ seeds[1])
+        };
+        fold(self.of_bytes, [SEEDS[0], SEEDS[1]]) ^ fold(self.of_sums, [SEEDS[2], SEEDS[3]])
+    }
 }
 
 /// The first of the marked bytes from `at` on that is not part of a name.
@@ -100,39 +155,51 @@ fn first_literal(text: &[u8], at: usize, mut marks: u32) -> Option<usize> {
     None
 }
 
-/// Counts the bytes from `at` on that are digits, points, slashes or in single quotes.
+/// Counts the bytes that are digits, points, slashes or in single quotes. `rest` is the end of a
+/// text, and `last_block` is that text's.
 #[inline(always)]
-fn count_value_bytes(text: &[u8], mut at: usize) -> usize {
-    let mut count = 0;
+fn count_value_bytes(rest: &[u8], last_block: &Block) -> usize {
     // All ones if the block starts inside a string, and otherwise zero.
     let mut in_string = 0_u32;
-    while at < text.len() {
-        let (block, overlap) = block_at(text, at);
-        let mut values = mask(block, |bytes| within(bytes, b'.', b'9')) >> overlap;
+    let mut value_bits = |block: &Block, overlap: u32| {
+        let digits = mask(block, |bytes| within(bytes, b'.', b'9')) >> overlap;
         let quotes = mask(block, |bytes| bytes.cmp_eq(u8x16::splat(b'\''))) >> overlap;
+        if quotes | in_string == 0 {
+            return u64::from(digits);
+        }
         let in_strings = prefix_parity(quotes) ^ in_string;
-        values |= (in_strings | quotes) & (u32::MAX >> overlap);
-        count += values.count_ones() as usize;
         in_string = 0_u32.wrapping_sub(in_strings >> 31);
-        at += BLOCK;
+        u64::from((digits | quotes | in_strings) & (u32::MAX >> overlap))
+    };
+    // Counting bits is slow on the baseline x86-64, so two blocks are counted at once.
+    let mut count = 0;
+    let mut bits = 0;
+    let (blocks, remainder) = rest.as_chunks();
+    let (pairs, odd_block) = blocks.as_chunks();
+    for [first, second] in pairs {
+        count += (value_bits(first, 0) << 32 | value_bits(second, 0)).count_ones();
     }
-    count
+    if let [block] = odd_block {
+        bits = value_bits(block, 0) << 32;
+    }
+    if !remainder.is_empty() {
+        bits |= value_bits(last_block, (BLOCK - remainder.len()) as u32);
+    }
+    (count + bits.count_ones()) as usize
 }
 
-/// The block that starts at `at`, or else the last block of the text, with the number of its bytes
-/// that come before `at`. The text must be at least a block long.
 #[inline(always)]
-fn block_at(text: &[u8], at: usize) -> (&Block, usize) {
-    let start = at.min(text.len().saturating_sub(BLOCK));
-    (text[start..].first_chunk().unwrap_or(&[0; BLOCK]), at - start)
+fn halves(block: &Block) -> [u8x16; 2] {
+    let (halves, _) = block.as_chunks();
+    [u8x16::new(halves[0]), u8x16::new(halves[1])]
 }
 
 /// One bit for each byte of the block, which is set if the byte passes the test.
 #[inline(always)]
 fn mask(block: &Block, test: impl Fn(u8x16) -> u8x16) -> u32 {
-    let (halves, _) = block.as_chunks();
-    let bits = |half: [u8; 16]| u32::from(test(u8x16::new(half)).move_mask() as u16);
-    bits(halves[0]) | bits(halves[1]) << 16
+    let bits = |half| u32::from(test(half).move_mask() as u16);
+    let [low, high] = halves(block);
+    bits(low) | bits(high) << 16
 }
 
 #[inline(always)]
@@ -145,16 +212,6 @@ fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
 #[inline(always)]
 fn prefix_parity(bits: u32) -> u32 {
     [1, 2, 4, 8, 16].into_iter().fold(bits, |parity, shift| parity ^ parity << shift)
-}
-
-/// Adds to the hash those bytes of the block that are set in `kept`.
-#[inline(always)]
-fn mix(hash: u64, block: &Block, kept: &Block) -> u64 {
-    let word = |index: usize| {
-        let read = |bytes: &Block| u64::from_le_bytes(bytes.as_chunks().0[index]);
-        (read(block) & read(kept)) ^ SEEDS[index]
-    };
-    hash.rotate_left(23) ^ multiply(word(0), word(1)) ^ multiply(word(2), word(3))
 }
 
 #[inline(always)]
