@@ -54,8 +54,7 @@ fn many_shapes(traces: &[Workload]) -> Workload {
         let other = random((index as u64).pow(3), 0, index as i64);
         statements.swap(index, other as usize);
     }
-    // The copies lie in memory in the order in which they are read.
-    Workload { name: "mixed".to_owned(), statements: statements.to_vec() }
+    Workload { name: "mixed".to_owned(), statements }
 }
 
 fn single_shapes() -> [Workload; 5] {

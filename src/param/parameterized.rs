@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use super::all_lifted::lift_all;
@@ -21,7 +21,26 @@ pub struct Parameterized<'a> {
     original: &'a str,
     dialect: Dialect,
     template: Cow<'a, Arc<Template>>,
-    fillings: Cow<'a, Fillings>,
+    fillings: HeldFillings<'a>,
+}
+
+/// As a `Cow`, but small, since a result is moved on every hit.
+#[derive(Clone)]
+enum HeldFillings<'a> {
+    Borrowed(&'a Fillings),
+    Owned(Box<Fillings>),
+}
+
+impl Deref for HeldFillings<'_> {
+    type Target = Fillings;
+
+    #[inline]
+    fn deref(&self) -> &Fillings {
+        match self {
+            HeldFillings::Borrowed(fillings) => fillings,
+            HeldFillings::Owned(fillings) => fillings,
+        }
+    }
 }
 
 impl<'a> Parameterized<'a> {
@@ -39,7 +58,7 @@ impl<'a> Parameterized<'a> {
             let analysis = walker::analyze(&tree, sql, dialect, Forms::Public);
             Template::build(&analysis, &[], &mut fillings)
         };
-        Ok(Parameterized::new(sql, dialect, Cow::Owned(Arc::new(template)), Cow::Owned(fillings)))
+        Ok(Parameterized::owning(sql, dialect, Arc::new(template), fillings))
     }
 
     /// `fillings` must have been read from `original` for this template.
@@ -48,9 +67,19 @@ impl<'a> Parameterized<'a> {
         original: &'a str,
         dialect: Dialect,
         template: Cow<'a, Arc<Template>>,
-        fillings: Cow<'a, Fillings>,
+        fillings: &'a Fillings,
     ) -> Parameterized<'a> {
-        Parameterized { original, dialect, template, fillings }
+        Parameterized { original, dialect, template, fillings: HeldFillings::Borrowed(fillings) }
+    }
+
+    fn owning(
+        original: &'a str,
+        dialect: Dialect,
+        template: Arc<Template>,
+        fillings: Fillings,
+    ) -> Parameterized<'a> {
+        let fillings = HeldFillings::Owned(Box::new(fillings));
+        Parameterized { original, dialect, template: Cow::Owned(template), fillings }
     }
 
     #[inline]
@@ -207,14 +236,11 @@ impl<'a> Parameterized<'a> {
         if self.skipped() == Some(Reason::FirstSight) {
             return Parameterized::parse(original, dialect, self.limits());
         }
-        let (template, fillings) = if template.has_steady_literals() {
-            let (template, fillings) =
-                lift_all(original, dialect, self.limits(), template, fillings)?;
-            (Cow::Owned(template), Cow::Owned(fillings))
-        } else {
-            (Cow::Borrowed(&**template), Cow::Borrowed(&**fillings))
-        };
-        Ok(Parameterized::new(original, dialect, template, fillings))
+        if !template.has_steady_literals() {
+            return Ok(Parameterized::new(original, dialect, Cow::Borrowed(template), fillings));
+        }
+        let (template, fillings) = lift_all(original, dialect, self.limits(), template, fillings)?;
+        Ok(Parameterized::owning(original, dialect, template, fillings))
     }
 
     /// Copies the text and values, so that the result can outlive the input and the
@@ -229,8 +255,8 @@ impl<'a> Parameterized<'a> {
     /// ```
     pub fn into_owned(self) -> OwnedParameterized {
         let fillings = match self.fillings {
-            Cow::Owned(fillings) => fillings,
-            Cow::Borrowed(fillings) => self.template.copy_fillings(fillings),
+            HeldFillings::Owned(fillings) => *fillings,
+            HeldFillings::Borrowed(fillings) => self.template.copy_fillings(fillings),
         };
         OwnedParameterized {
             original: self.original.into(),
@@ -340,7 +366,7 @@ impl OwnedParameterized {
     #[inline]
     pub fn as_parameterized(&self) -> Parameterized<'_> {
         let template = Cow::Borrowed(&self.template);
-        Parameterized::new(&self.original, self.dialect, template, Cow::Borrowed(&self.fillings))
+        Parameterized::new(&self.original, self.dialect, template, &self.fillings)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Decides whether a text is the exemplar but for its holes, and reads what it has in them.
 
+use std::hint::black_box;
+
 use wide::u8x16;
 
 use super::hole::{Filling, Fillings, Hole, HoleKind};
@@ -32,8 +34,6 @@ struct Step {
 struct Gap {
     /// Its last 16 bytes, after zeros if it is shorter.
     ending: [u8; 16],
-    /// A bit for each of those zeros.
-    ignored: u16,
     /// Where it starts in the pattern's fixed bytes.
     start: u32,
     length: u32,
@@ -72,6 +72,13 @@ impl Pattern {
             && self.read_holes(sql, out) == Some(text.len() - self.tail.length as usize)
     }
 
+    /// Starts to load what a match will need, so that the waits for memory overlap.
+    #[inline]
+    pub fn prefetch(&self) {
+        black_box(self.steps.first().map(|step| step.first_byte));
+        black_box(self.fixed.first().copied());
+    }
+
     /// Returns the end of the last hole.
     #[inline(never)]
     fn read_holes(&self, sql: &str, out: &mut Fillings) -> Option<usize> {
@@ -106,8 +113,9 @@ impl Pattern {
         if gap.length <= 16
             && let Some(&ending) = before.last_chunk()
         {
-            let equal = u8x16::new(ending).cmp_eq(u8x16::new(gap.ending)).move_mask() as u16;
-            return equal | gap.ignored == u16::MAX;
+            let equal = u8x16::new(ending).cmp_eq(u8x16::new(gap.ending)).move_mask() as u32;
+            // The shift drops the bits of the bytes before the gap.
+            return (equal ^ 0xffff) << gap.length >> 16 == 0;
         }
         self.ends_with_gap(gap, before)
     }
@@ -163,8 +171,7 @@ impl Gap {
         let zeros = 16_usize.saturating_sub(bytes.len());
         let mut ending = [0; 16];
         ending[zeros..].copy_from_slice(&bytes[bytes.len().saturating_sub(16)..]);
-        let ignored = ((1_u32 << zeros) - 1) as u16;
-        Gap { ending, ignored, start, length: bytes.len() as u32 }
+        Gap { ending, start, length: bytes.len() as u32 }
     }
 }
 

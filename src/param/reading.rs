@@ -6,7 +6,6 @@ use crate::lex::{self, Class, Decoded, byte_at, is_word_byte, oid, quick};
 
 /// What to read at one place of a statement, and how it becomes a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(align(4))]
 pub(crate) struct Reading {
     pub class: Class,
     /// An odd number of minus signs before it are folded into the value.

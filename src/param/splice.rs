@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::forms::{Binding, Forms, Treatment};
 use super::hole::{Filling, Fillings, Hole, HoleKind};
 use super::site::Site;
-use super::template::{Edit, Insertion, Template, push_param};
+use super::template::{Edit, Insertion, Template, Text, push_param};
 use super::walker::Analysis;
 use crate::Dialect;
 use crate::lex::{Lexeme, Tokens, byte_at, is_word_byte, oid};
@@ -47,6 +47,7 @@ pub(super) fn splice(
         }
     }
     splicer.copy_up_to(exemplar.len());
+    template.text = if template.insertions.is_empty() { Text::Shared } else { Text::Assembled };
 }
 
 /// What takes the place of a part of the exemplar.

@@ -3,6 +3,7 @@
 //! A template is built from one text, its exemplar, and serves every text that differs from it only
 //! in the holes.
 
+use std::hint::black_box;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -34,17 +35,32 @@ pub(super) struct Insertion {
     pub at: u32,
 }
 
+/// Where the rewritten text of a statement is.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Text {
+    /// There are no edits, so it is the statement itself.
+    #[default]
+    Original,
+    /// It is the same for every statement, and is in the template.
+    Shared,
+    /// It has inline literals of the statement's own, and is put together in the fillings.
+    Assembled,
+}
+
+/// The fields that every hit reads come first, so that they share a cache line or two.
 #[derive(Default)]
+#[repr(C)]
 pub(crate) struct Template {
-    /// The rewritten text, without the literals of inline holes. It is empty if there are no edits.
+    pub(super) skipped: Option<Reason>,
+    pub(super) text: Text,
+    pub(super) param_count: usize,
+    /// The rewritten text without the literals of inline holes, unless `text` is `Original`.
     pub(super) sql: String,
     pub(super) holes: Vec<Hole>,
     pub(super) edits: Vec<Edit>,
     pub(super) insertions: Vec<Insertion>,
     /// The literals left inline, by their offset in the exemplar.
     pub(super) kept: Vec<(u32, Reason)>,
-    pub(super) param_count: usize,
-    pub(super) skipped: Option<Reason>,
     pub(super) changes_session: bool,
     /// The highest `$n` that the text had already.
     pub(super) own_params: usize,
@@ -109,6 +125,13 @@ impl Template {
         &self.holes
     }
 
+    /// Starts to load what a hit will need, so that the wait for memory overlaps the match.
+    #[inline]
+    pub fn prefetch(&self) {
+        black_box(self.skipped);
+        black_box(self.holes.len());
+    }
+
     pub(super) fn has_steady_literals(&self) -> bool {
         self.kept.iter().any(|&(_, reason)| reason == Reason::Steady)
     }
@@ -117,7 +140,7 @@ impl Template {
     /// if that has literals of the statement's own.
     #[inline]
     pub fn assemble(&self, original: &str, fillings: &mut Fillings) {
-        if !self.insertions.is_empty() {
+        if self.text == Text::Assembled {
             self.insert_literals(original, &fillings.holes, &mut fillings.sql);
         }
     }
@@ -145,21 +168,19 @@ impl Template {
     /// The rewritten text of the statement that `fillings` was read from.
     #[inline]
     pub(super) fn sql<'a>(&'a self, original: &'a str, fillings: &'a Fillings) -> &'a str {
-        if self.edits.is_empty() {
-            original
-        } else if self.insertions.is_empty() {
-            &self.sql
-        } else {
-            &fillings.sql
+        match self.text {
+            Text::Original => original,
+            Text::Shared => &self.sql,
+            Text::Assembled => &fillings.sql,
         }
     }
 
     /// The hash of a text that [`sql`](Self::sql) gave.
     pub(super) fn sql_hash(&self, sql: &str) -> u64 {
-        let is_always_the_same = if self.edits.is_empty() {
-            self.skipped.is_none() && self.holes.is_empty()
-        } else {
-            self.insertions.is_empty()
+        let is_always_the_same = match self.text {
+            Text::Original => self.skipped.is_none() && self.holes.is_empty(),
+            Text::Shared => true,
+            Text::Assembled => false,
         };
         let hash = || xxh3_64(sql.as_bytes());
         if is_always_the_same { *self.sql_hash.get_or_init(hash) } else { hash() }

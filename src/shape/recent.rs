@@ -63,7 +63,7 @@ impl Recent {
     }
 
     /// The slot of a variant with that key which matches the statement.
-    #[inline]
+    #[inline(always)]
     pub fn find(&mut self, wanted: u32, input: Input<'_>, out: &mut Fillings) -> Option<usize> {
         let mut index = wanted as usize;
         loop {

@@ -72,7 +72,7 @@ impl Rewriter {
     }
 
     /// As [`rewrite`](Self::rewrite), with a choice of how much may be lifted.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rewrite_as<'a>(
         &self,
         forms: Forms,
@@ -96,7 +96,7 @@ impl Rewriter {
             }
             Source::Elsewhere(template) => Cow::Owned(template),
         };
-        let result = Parameterized::new(sql, dialect, template, Cow::Borrowed(&scratch.fillings));
+        let result = Parameterized::new(sql, dialect, template, &scratch.fillings);
         if let Some(reason) = result.skipped() {
             counters.skips[reason as usize].fetch_add(1, Relaxed);
         }

@@ -6,10 +6,12 @@
 
 use wide::u8x16;
 
-use crate::lex::{byte_at, comment_end, is_word_byte};
+use crate::lex::comment_end;
 
 const BLOCK: usize = 32;
 type Block = [u8; BLOCK];
+/// A block and the byte before it.
+type Window = [u8; BLOCK + 1];
 
 /// Odd numbers with well-mixed bits, from the digits of pi.
 const SEEDS: [u64; 4] =
@@ -48,50 +50,45 @@ fn trailing_comment_start(text: &[u8]) -> Option<usize> {
 #[inline]
 fn sketch_body(text: &[u8]) -> u32 {
     match text.last_chunk() {
-        Some(last_block) => sketch_blocks(text, last_block),
+        Some(last_window) => sketch_windows(text, last_window),
         None => sketch_short(text),
     }
 }
 
 #[inline(never)]
 fn sketch_short(text: &[u8]) -> u32 {
-    let mut block = [0; BLOCK];
-    block[..text.len()].copy_from_slice(text);
-    let (hash, first_literal) = hash_start(&block, &block);
-    let value_bytes = count_value_bytes(&block[first_literal..], &block);
-    // A string that is never closed takes in the padding.
-    finish(hash, text.len().saturating_sub(value_bytes))
+    // The padding looks like a value, so it is not counted.
+    let mut window = [b'.'; BLOCK + 1];
+    window[..text.len()].copy_from_slice(text);
+    sketch_windows(&window, &window)
 }
 
 #[inline(always)]
-fn sketch_blocks(text: &[u8], last_block: &Block) -> u32 {
-    let (hash, first_literal) = hash_start(text, last_block);
-    finish(hash, text.len() - count_value_bytes(&text[first_literal..], last_block))
-}
-
-#[inline(always)]
-fn finish(hash: u64, fixed_bytes: usize) -> u32 {
+fn sketch_windows(text: &[u8], last_window: &Window) -> u32 {
+    let (hash, first_literal) = hash_start(text, last_window);
+    let (_, last_block) = blocks(last_window);
+    let fixed_bytes = text.len() - count_value_bytes(&text[first_literal..], last_block);
     multiply(hash ^ SEEDS[0], fixed_bytes as u64 ^ SEEDS[1]) as u32
 }
 
 /// Returns the hash of the text before the first literal, and where that literal starts. The text
-/// must be at least a block long.
+/// must be at least a window long.
 #[inline(always)]
-fn hash_start(text: &[u8], last_block: &Block) -> (u64, usize) {
-    // The second range takes in both the quote and the dollar sign.
-    let marks = |block| mask(block, |bytes| within(bytes, b'0', b'9') | within(bytes, b'$', b'\''));
+fn hash_start(text: &[u8], last_window: &Window) -> (u64, usize) {
     let mut sums = Sums::default();
-    let mut at = 0;
+    // No statement starts with a literal, so the first byte can be the one before the first block.
+    let mut at = 1;
     let end = loop {
-        let Some(block) = text[at..].first_chunk() else {
+        let Some(window) = text[at - 1..].first_chunk() else {
             let overlap = BLOCK - (text.len() - at);
-            let marks = marks(last_block).unbounded_shr(overlap as u32);
-            break first_literal(text, at, marks).unwrap_or(text.len());
+            let starts = literal_starts(last_window).unbounded_shr(overlap as u32);
+            break text.len().min(at + starts.trailing_zeros() as usize);
         };
-        if let Some(start) = first_literal(text, at, marks(block)) {
-            break start;
+        let starts = literal_starts(window);
+        if starts != 0 {
+            break at + starts.trailing_zeros() as usize;
         }
-        sums.add(halves(block));
+        sums.add(halves(blocks(window).0));
         at += BLOCK;
     };
     // The last block ends at the literal, unless that is so near the start that it is cut short.
@@ -142,17 +139,28 @@ impl Sums {
     }
 }
 
-/// The first of the marked bytes from `at` on that is not part of a name.
+/// A bit for each byte of the window's block at which a literal seems to start.
 #[inline(always)]
-fn first_literal(text: &[u8], at: usize, mut marks: u32) -> Option<usize> {
-    while marks != 0 {
-        let mark = at + marks.trailing_zeros() as usize;
-        if !is_word_byte(byte_at(text, mark.wrapping_sub(1))) || byte_at(text, mark) == b'\'' {
-            return Some(mark);
-        }
-        marks &= marks - 1;
-    }
-    None
+fn literal_starts(window: &Window) -> u32 {
+    let bits = |before: u8x16, here: u8x16| {
+        let is_letter = within(before, b'A', 0xff) ^ before.cmp_eq(u8x16::splat(b'['));
+        let in_name = is_letter | within(before, b'0', b'9');
+        let number = within(here, b'0', b'9') & (in_name ^ u8x16::splat(0xff));
+        // This range takes in both the dollar sign and the quote.
+        let string = within(here, b'$', b'\'');
+        u32::from((number | string).move_mask() as u16)
+    };
+    let (before, here) = blocks(window);
+    let (before, here) = (halves(before), halves(here));
+    bits(before[0], here[0]) | bits(before[1], here[1]) << 16
+}
+
+/// The window without its last byte, and without its first.
+#[inline(always)]
+fn blocks(window: &Window) -> (&Block, &Block) {
+    let [without_last @ .., _] = window;
+    let [_, without_first @ ..] = window;
+    (without_last, without_first)
 }
 
 /// Counts the bytes that are digits, points, slashes or in single quotes. `rest` is the end of a
@@ -162,29 +170,22 @@ fn count_value_bytes(rest: &[u8], last_block: &Block) -> usize {
     // All ones if the block starts inside a string, and otherwise zero.
     let mut in_string = 0_u32;
     let mut value_bits = |block: &Block, overlap: u32| {
-        let digits = mask(block, |bytes| within(bytes, b'.', b'9')) >> overlap;
-        let quotes = mask(block, |bytes| bytes.cmp_eq(u8x16::splat(b'\''))) >> overlap;
-        if quotes | in_string == 0 {
-            return u64::from(digits);
-        }
-        let in_strings = prefix_parity(quotes) ^ in_string;
+        let digits = mask(block, |bytes| within(bytes, b'.', b'9'));
+        let quotes = mask(block, |bytes| bytes.cmp_eq(u8x16::splat(b'\'')));
+        let unread = u32::MAX.unbounded_shl(overlap);
+        let in_strings = prefix_parity(quotes & unread) ^ in_string;
         in_string = 0_u32.wrapping_sub(in_strings >> 31);
-        u64::from((digits | quotes | in_strings) & (u32::MAX >> overlap))
+        u64::from((digits | quotes | in_strings) & unread)
     };
     // Counting bits is slow on the baseline x86-64, so two blocks are counted at once.
     let mut count = 0;
-    let mut bits = 0;
     let (blocks, remainder) = rest.as_chunks();
     let (pairs, odd_block) = blocks.as_chunks();
     for [first, second] in pairs {
         count += (value_bits(first, 0) << 32 | value_bits(second, 0)).count_ones();
     }
-    if let [block] = odd_block {
-        bits = value_bits(block, 0) << 32;
-    }
-    if !remainder.is_empty() {
-        bits |= value_bits(last_block, (BLOCK - remainder.len()) as u32);
-    }
+    let mut bits = odd_block.first().map_or(0, |block| value_bits(block, 0) << 32);
+    bits |= value_bits(last_block, (BLOCK - remainder.len()) as u32);
     (count + bits.count_ones()) as usize
 }
 

@@ -31,15 +31,17 @@ impl Keys {
     }
 }
 
+/// The fields that every hit reads come first, so that they share a cache line or two.
+#[repr(C)]
 pub(super) struct Variant {
     pub template: Arc<Template>,
-    /// Those of the exemplar.
-    pub keys: Keys,
     pattern: Pattern,
     forms: Forms,
-    size: usize,
     /// It is set when the variant leaves the cache.
     retirement: OnceLock<Retirement>,
+    /// Those of the exemplar.
+    pub keys: Keys,
+    size: usize,
 }
 
 /// Counts a variant's memory from when it leaves the cache until the last `Scratch` lets go of it.
@@ -66,6 +68,8 @@ impl Variant {
     /// statement has in the holes.
     #[inline]
     pub fn matches(&self, input: Input<'_>, out: &mut Fillings) -> bool {
+        self.pattern.prefetch();
+        self.template.prefetch();
         self.forms == input.forms
             && !self.is_retired()
             && self.pattern.matches(input.sql, input.dialect, out)
