@@ -17,7 +17,9 @@ const MOST_SLOTS: usize = 2048;
 const MOST_VARIANT_BYTES: usize = 256 << 10;
 /// How many variants can be held however many retired ones other scratches are holding.
 const ALWAYS_ALLOWED: usize = 8;
-/// After this many variants have found no room, the table starts afresh.
+/// Each time this many variants have found no room, the retired ones are let go.
+const REFUSALS_PER_SWEEP: usize = 512;
+/// After this many, the table starts afresh.
 const MOST_REFUSALS: usize = 4096;
 
 #[derive(Clone, Default)]
@@ -124,6 +126,8 @@ impl Recent {
         self.refusals += 1;
         if self.refusals == MOST_REFUSALS {
             *self = Recent::default();
+        } else if self.refusals % REFUSALS_PER_SWEEP == 0 {
+            self.rebuild(|_| true);
         }
         false
     }
@@ -173,7 +177,7 @@ impl Recent {
         }
     }
 
-    /// Lets go of retired variants and of keys that fail the test, and sizes the table for the rest.
+    /// Lets go of retired variants and of keys that fail the test, and resizes the table.
     fn rebuild(&mut self, keeps_key: impl Fn(u32) -> bool) {
         let mut kept = Vec::with_capacity(self.filled);
         for slot in mem::take(&mut self.slots) {
@@ -187,7 +191,8 @@ impl Recent {
             }
         }
         let count = (6 * kept.len()).next_power_of_two().clamp(LEAST_SLOTS, MOST_SLOTS);
-        *self = Recent { slots: vec![Slot::Empty; count].into(), ..Recent::default() };
+        self.slots = vec![Slot::Empty; count].into();
+        self.filled = 0;
         for (key, slot) in kept {
             self.insert(key, slot);
         }
