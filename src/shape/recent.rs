@@ -126,7 +126,7 @@ impl Recent {
         self.refusals += 1;
         if self.refusals == MOST_REFUSALS {
             *self = Recent::default();
-        } else if self.refusals % REFUSALS_PER_SWEEP == 0 {
+        } else if self.refusals.is_multiple_of(REFUSALS_PER_SWEEP) {
             self.rebuild(|_| true);
         }
         false
