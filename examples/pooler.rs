@@ -1,90 +1,102 @@
-//! The core of a transaction pooler: clients rewrite first, and then borrow a server connection and
-//! its relay.
+//! The core of a transaction pooler, whose server connections are `RelayStream`s.
 //!
-//!     cargo run --example pooler -- localhost:5432 postgres
+//!     cargo run --features tokio --example pooler -- localhost:5432 postgres
 //!
-//! It logs in with trust authentication, and its clients are threads.
+//! It logs in with trust authentication, and its clients are tasks.
 
 use std::error::Error;
-use std::io::{Read, Write};
-use std::net::TcpStream;
-use std::sync::{Mutex, mpsc};
-use std::time::Instant;
+use std::sync::Arc;
 
-use pg_parameterize::{Parameterized, Relay, RelayGroup, RelayStats, Rewriter, Scratch};
+use pg_parameterize::{RelayGroup, RelayStats, RelayStream, Rewriter};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::sync::{Mutex, mpsc};
+use tokio::task::JoinSet;
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+type Server = RelayStream<TcpStream>;
 
-struct Server {
-    socket: TcpStream,
-    relay: Relay,
+/// Server connections that clients borrow for a transaction at a time.
+pub struct Pool {
+    group: RelayGroup,
+    check_in: mpsc::Sender<Server>,
+    idle: Mutex<mpsc::Receiver<Server>>,
 }
 
-impl Server {
-    fn connect(address: &str, user: &str, group: &RelayGroup) -> Result<Server> {
-        let mut server = Server { socket: TcpStream::connect(address)?, relay: Relay::new(group) };
-        let body = format!("\0\x03\0\0user\0{user}\0\0");
-        server.exchange([&(body.len() as u32 + 4).to_be_bytes(), body.as_bytes()].concat())?;
-        Ok(server)
-    }
-
-    /// Returns the bytes for the client, which end with ReadyForQuery.
-    fn run(&mut self, statement: &Parameterized<'_>) -> Result<Vec<u8>> {
-        let mut to_server = Vec::new();
-        self.relay.send_query(statement, Instant::now(), &mut to_server)?;
-        self.exchange(to_server)
-    }
-
-    fn exchange(&mut self, mut to_server: Vec<u8>) -> Result<Vec<u8>> {
-        let (mut buffer, mut to_client) = ([0; 8192], Vec::new());
-        while !self.relay.is_ready() {
-            self.socket.write_all(&std::mem::take(&mut to_server))?;
-            match self.socket.read(&mut buffer)? {
-                0 => return Err("the server closed the connection".into()),
-                length => self
-                    .relay
-                    .receive(&buffer[..length], &mut to_server, |bytes| to_client.extend(bytes))?,
-            }
+impl Pool {
+    /// Opens `size` connections.
+    pub async fn connect(address: &str, user: &str, size: usize) -> Result<Pool> {
+        let (group, rewriter) = (RelayGroup::default(), Rewriter::default());
+        let (check_in, idle) = mpsc::channel(size);
+        for _ in 0..size {
+            let socket = TcpStream::connect(address).await?;
+            socket.set_nodelay(true)?;
+            let mut server = RelayStream::new(socket, &group, &rewriter);
+            exchange(&mut server, &with_length(&format!("\0\x03\0\0user\0{user}\0\0"))).await?;
+            check_in.send(server).await?;
         }
-        Ok(to_client)
+        Ok(Pool { group, check_in, idle: Mutex::new(idle) })
     }
+
+    /// Sends a client's messages, and returns the bytes for the client. An error in its SQL is
+    /// among those, as the server gave it. The client keeps its connection in `held` until its
+    /// transaction ends.
+    pub async fn run(&self, held: &mut Option<Server>, messages: &[u8]) -> Result<Vec<u8>> {
+        let mut server = match held.take() {
+            Some(server) => server,
+            None => self.idle.lock().await.recv().await.ok_or("the pool is closed")?,
+        };
+        let reply = exchange(&mut server, messages).await?;
+        if server.is_idle() {
+            self.check_in.send(server).await?;
+        } else {
+            *held = Some(server);
+        }
+        Ok(reply)
+    }
+}
+
+async fn exchange(server: &mut Server, messages: &[u8]) -> Result<Vec<u8>> {
+    server.write_all(messages).await?;
+    let mut reply = Vec::new();
+    while !server.is_ready() {
+        if server.read_buf(&mut reply).await? == 0 {
+            return Err("the server closed the connection".into());
+        }
+    }
+    Ok(reply)
+}
+
+fn with_length(body: &str) -> Vec<u8> {
+    [&(body.len() as u32 + 4).to_be_bytes(), body.as_bytes()].concat()
+}
+
+async fn client(pool: Arc<Pool>) -> Result<()> {
+    let mut held = None;
+    for id in 0..50 {
+        for sql in ["BEGIN", &format!("SELECT 'row ' || {id}::text"), "COMMIT"] {
+            let query = [b"Q".to_vec(), with_length(&format!("{sql}\0"))].concat();
+            pool.run(&mut held, &query).await?;
+        }
+    }
+    Ok(())
 }
 
 /// Runs 8 clients over 2 connections.
-pub fn demonstrate(address: &str, user: &str) -> Result<RelayStats> {
-    let (rewriter, group) = (Rewriter::default(), RelayGroup::default());
-    let servers =
-        [Server::connect(address, user, &group)?, Server::connect(address, user, &group)?];
-    let dialect = servers[0].relay.dialect();
-    let (check_in, idle) = mpsc::channel();
-    for server in servers {
-        check_in.send(server)?;
+pub async fn demonstrate(address: &str, user: &str) -> Result<RelayStats> {
+    let pool = Arc::new(Pool::connect(address, user, 2).await?);
+    let mut clients = JoinSet::from_iter((0..8).map(|_| client(pool.clone())));
+    while let Some(outcome) = clients.join_next().await {
+        outcome??;
     }
-    let idle = Mutex::new(idle);
-
-    let client = || -> Result<()> {
-        let (mut scratch, mut held) = (Scratch::default(), None);
-        for id in 0..50 {
-            for sql in ["BEGIN", &format!("SELECT 'row ' || {id}::text"), "COMMIT"] {
-                let statement = rewriter.rewrite(sql, dialect, &mut scratch)?;
-                let mut server = held.take().map_or_else(|| idle.lock().unwrap().recv(), Ok)?;
-                let _for_the_client = server.run(&statement)?;
-                // A client keeps its connection until its transaction ends.
-                if server.relay.is_idle() { check_in.send(server)? } else { held = Some(server) }
-            }
-        }
-        Ok(())
-    };
-    std::thread::scope(|scope| {
-        [(); 8].map(|()| scope.spawn(client)).into_iter().try_for_each(|t| t.join().unwrap())
-    })?;
-    Ok(group.stats())
+    Ok(pool.group.stats())
 }
 
-fn main() -> Result<()> {
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
     let [_, address, user] = &Vec::from_iter(std::env::args())[..] else {
         return Err("usage: pooler HOST:PORT USER".into());
     };
-    println!("{:?}", demonstrate(address, user)?);
+    println!("{:?}", demonstrate(address, user).await?);
     Ok(())
 }

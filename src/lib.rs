@@ -20,7 +20,8 @@
 //! | Inspect or edit SQL | [`parse`], [`Tree`], [`ast`], [`scan`], [`split`] |
 //! | Change the dialect or limits | [`Parser`] |
 //!
-//! The feature `postgres-types` makes a [`Param`] a `ToSql`.
+//! The feature `postgres-types` makes a [`Param`] a `ToSql`. The feature `tokio` adds
+//! `RelayStream`, a socket with a [`Relay`] inside.
 
 pub mod ast;
 mod deparse;
@@ -35,6 +36,8 @@ mod parser;
 mod relay;
 mod shape;
 mod stack;
+#[cfg(feature = "tokio")]
+mod stream;
 mod summary;
 mod text;
 #[cfg(any(test, fuzzing))]
@@ -52,6 +55,8 @@ pub use relay::{
     Relay, RelayConfig, RelayGroup, RelayStats, StatementReport, StatementState, TransactionStatus,
 };
 pub use shape::{Literals, Rewriter, RewriterConfig, RewriterStats, Scratch};
+#[cfg(feature = "tokio")]
+pub use stream::RelayStream;
 pub use summary::{ColumnUse, Name, ParamColumn, StatementKind, Summary};
 pub use text::fingerprint::Fingerprint;
 pub use text::normalize::NormalizeOptions;

@@ -13,6 +13,8 @@ mod limits;
 mod parameterize;
 mod relay;
 mod rewriter;
+#[cfg(feature = "tokio")]
+mod stream;
 mod summary;
 mod text;
 mod tree;
