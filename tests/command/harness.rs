@@ -1,15 +1,19 @@
 //! Runs the proxy, and clients against it.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::process::{Child, ChildStderr, Command, Stdio};
+use std::sync::{Arc, Mutex};
+use std::thread;
 
-use crate::support::client::Client;
+use crate::support::client::{Client, message};
 use crate::support::server::{SERVER, bindir};
 
 pub struct Proxy {
     child: Child,
     log: BufReader<ChildStderr>,
     pub port: u16,
+    pub pages_port: u16,
     pub database: String,
 }
 
@@ -19,21 +23,62 @@ impl Proxy {
     }
 
     pub fn to(upstream: u16) -> Proxy {
-        let arguments = ["proxy", "--listen", "0", "--upstream", &format!("127.0.0.1:{upstream}")];
-        let mut child =
-            Command::new(crate::COMMAND).args(arguments).stderr(Stdio::piped()).spawn().unwrap();
-        let (mut log, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
-        log.read_line(&mut line).unwrap();
-        let port = line
-            .split_once("listening on 127.0.0.1:")
-            .unwrap()
-            .1
-            .split_once(',')
-            .unwrap()
-            .0
-            .parse()
-            .unwrap();
-        Proxy { child, log, port, database: SERVER.database() }
+        Proxy::between("0", &format!("127.0.0.1:{upstream}"), &[])
+    }
+
+    pub fn with(options: &[&str]) -> Proxy {
+        Proxy::between("0", &SERVER.port.to_string(), options)
+    }
+
+    pub fn between(listen: &str, upstream: &str, options: &[&str]) -> Proxy {
+        let mut command = Command::new(crate::COMMAND);
+        Proxy::of(command.args(["proxy", "--listen", listen, "--upstream", upstream]).args(options))
+    }
+
+    /// `port` is 0 if the command listens on a Unix socket.
+    pub fn of(command: &mut Command) -> Proxy {
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let log = BufReader::new(child.stderr.take().unwrap());
+        let mut proxy = Proxy { child, log, port: 0, pages_port: 0, database: SERVER.database() };
+        let line = proxy.log_line();
+        let (_, rest) = line.split_once("listening on ").expect(&line);
+        if let Some(rest) = rest.strip_prefix("127.0.0.1:") {
+            proxy.port = rest.split_once(',').unwrap().0.parse().unwrap();
+        }
+        if command.get_args().any(|argument| argument == "--metrics") {
+            let line = proxy.log_line();
+            proxy.pages_port = line.split_once("127.0.0.1:").unwrap().1.trim().parse().unwrap();
+        }
+        proxy
+    }
+
+    pub fn log_line(&mut self) -> String {
+        let mut line = String::new();
+        self.log.read_line(&mut line).unwrap();
+        line
+    }
+
+    /// The whole HTTP response to a request such as `GET /metrics`.
+    pub fn request(&self, request: &str) -> String {
+        let mut socket = TcpStream::connect(("127.0.0.1", self.pages_port)).unwrap();
+        socket.write_all(format!("{request} HTTP/1.1\r\nHost: proxy\r\n\r\n").as_bytes()).unwrap();
+        std::io::read_to_string(socket).unwrap()
+    }
+
+    pub fn page(&self, path: &str) -> String {
+        let response = self.request(&format!("GET {path}"));
+        assert!(response.starts_with("HTTP/1.1 200"), "{response}");
+        response.split_once("\r\n\r\n").unwrap().1.to_owned()
+    }
+
+    pub fn metric(&self, series: &str) -> f64 {
+        let (page, prefix) = (self.page("/metrics"), format!("pg_parameterize_{series} "));
+        page.lines().find_map(|line| line.strip_prefix(&prefix)).expect(&page).parse().unwrap()
+    }
+
+    /// What psql prints for one query.
+    pub fn psql(&self, sql: &str, settings: &[(&str, &str)]) -> String {
+        self.libpq(&mut program("psql", &["-XAtwc", sql]), settings).1
     }
 
     pub fn client(&self) -> Client {
@@ -58,13 +103,13 @@ impl Proxy {
     }
 
     pub fn signal(&self) {
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill {}", self.child.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
+        kill("TERM", self.child.id());
+    }
+
+    /// Sends SIGHUP, and returns the next line of the log.
+    pub fn reload(&mut self) -> String {
+        kill("HUP", self.child.id());
+        self.log_line()
     }
 
     /// The log, once it has exited cleanly.
@@ -109,4 +154,97 @@ pub fn heat(client: &mut Client, sql: impl Fn(u32) -> String) {
     let before = client.prepared_runs();
     (0..10).for_each(|n| drop(client.run(&sql(n))));
     assert!(client.prepared_runs() > before);
+}
+
+pub fn kill(signal: &str, process: u32) {
+    let status = Command::new("sh").args(["-c", &format!("kill -{signal} {process}")]).status();
+    assert!(status.unwrap().success());
+}
+
+/// The message of a proxy that must refuse to start.
+pub fn start_up_error(options: &[&str]) -> String {
+    let mut command = Command::new(crate::COMMAND);
+    let mut child = command.arg("proxy").args(options).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut log, mut text) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+    log.read_line(&mut text).unwrap();
+    if text.contains("listening on") {
+        child.kill().unwrap();
+    }
+    log.read_to_string(&mut text).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(2), "{text}");
+    text
+}
+
+pub fn startup_packet(user: &str, database: &str) -> Vec<u8> {
+    let settings = format!("user\0{user}\0database\0{database}\0\0");
+    message(0, &[&[0, 3, 0, 0], settings.as_bytes()]).split_off(1)
+}
+
+pub fn cancel_packet(key: &[u8]) -> Vec<u8> {
+    message(0, &[&80_877_102_u32.to_be_bytes(), key]).split_off(1)
+}
+
+/// Sends bytes, and returns the messages that come up to a ReadyForQuery or a fatal error.
+pub fn exchange(socket: &mut (impl Read + Write), bytes: &[u8]) -> Vec<(u8, Vec<u8>)> {
+    socket.write_all(bytes).unwrap();
+    let mut messages = Vec::new();
+    loop {
+        let mut header = [0; 5];
+        socket.read_exact(&mut header).unwrap();
+        let [kind, length @ ..] = header;
+        let mut body = vec![0; u32::from_be_bytes(length) as usize - 4];
+        socket.read_exact(&mut body).unwrap();
+        let is_last = kind == b'Z' || body.starts_with(b"SFATAL");
+        messages.push((kind, body));
+        if is_last {
+            return messages;
+        }
+    }
+}
+
+/// The SQLSTATE of the error among the messages, if there is one.
+pub fn error_code(messages: &[(u8, Vec<u8>)]) -> Option<&str> {
+    let (_, body) = messages.iter().find(|(kind, _)| *kind == b'E')?;
+    str::from_utf8(body).unwrap().split('\0').find_map(|field| field.strip_prefix('C'))
+}
+
+/// Waits for something that another process is about to do.
+#[track_caller]
+pub fn eventually(mut is_so: impl FnMut() -> bool) {
+    for _ in 0..6_000 {
+        if is_so() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("it never happened");
+}
+
+/// Forwards a new port to `upstream`. Each connection's bytes to it are recorded before they go on.
+pub fn tap(upstream: u16) -> (u16, Arc<Mutex<Vec<Vec<u8>>>>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let recordings = Arc::new(Mutex::new(Vec::new()));
+    let shared = recordings.clone();
+    thread::spawn(move || {
+        for (index, near) in listener.incoming().enumerate() {
+            let near = Arc::new(near.unwrap());
+            let far = Arc::new(TcpStream::connect(("127.0.0.1", upstream)).unwrap());
+            shared.lock().unwrap().push(Vec::new());
+            let (from, to, shared) = (near.clone(), far.clone(), shared.clone());
+            thread::spawn(move || {
+                let mut buffer = [0; 8192];
+                while let Ok(count @ 1..) = (&*from).read(&mut buffer) {
+                    shared.lock().unwrap()[index].extend(&buffer[..count]);
+                    let _ = (&*to).write_all(&buffer[..count]);
+                }
+                to.shutdown(Shutdown::Write)
+            });
+            thread::spawn(move || {
+                let _ = std::io::copy(&mut &*far, &mut &*near);
+                near.shutdown(Shutdown::Write)
+            });
+        }
+    });
+    (port, recordings)
 }

@@ -3,9 +3,14 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod control;
 mod files;
 mod harness;
+mod overload;
+mod pages;
 mod proxy;
 mod scripts;
+mod sockets;
+mod tls;
 
 const COMMAND: &str = env!("CARGO_BIN_EXE_pg-parameterize");

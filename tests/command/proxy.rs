@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::Command;
 
-use crate::harness::{Proxy, heat, program};
+use crate::harness::{Proxy, exchange, heat, program, startup_packet};
 use crate::support::client::{SYNC, execute, message, parse, query};
 use crate::support::reports;
 use crate::support::server::SERVER;
@@ -108,6 +108,33 @@ fn a_replication_connection_stays_simple() {
     let queries = ["BEGIN"].into_iter().chain(["SELECT 1"; 9]).flat_map(|sql| ["-c", sql]);
     let output = proxy.libpq(program("psql", &["-XAtq", &connection]).args(queries), &[]);
     assert_eq!((output, proxy.prepared_runs()), ((true, "1\n".repeat(9)), 0));
+}
+
+#[test]
+fn replication_that_is_turned_off_is_not_replication() {
+    for value in ["false", "off", "0", "No"] {
+        let mut proxy = Proxy::start();
+        let connection = format!("dbname={} replication={value}", proxy.database);
+        let queries = ["SELECT 1"; 20].into_iter().flat_map(|sql| ["-c", sql]);
+        let output = proxy.libpq(program("psql", &["-XAtq", &connection]).args(queries), &[]);
+        assert_eq!(output, (true, "1\n".repeat(20)));
+        assert!(proxy.prepared_runs() > 0, "{value}");
+    }
+}
+
+#[test]
+fn a_query_may_follow_the_start_up_packet_at_once() {
+    let proxy = Proxy::start();
+    let mut socket = TcpStream::connect(("127.0.0.1", proxy.port)).unwrap();
+    exchange(&mut socket, &[startup_packet("postgres", "postgres"), query("SELECT 7")].concat());
+    assert!(exchange(&mut socket, &[]).contains(&(b'D', b"\0\x01\0\0\0\x017".to_vec())));
+}
+
+#[test]
+fn an_upstream_that_is_not_postgresql_is_named() {
+    let proxy = Proxy::with(&["--metrics", "0"]);
+    let output = Proxy::to(proxy.pages_port).psql("SELECT", &[]);
+    assert!(output.contains("invalid length of a message from the server"), "{output}");
 }
 
 #[test]

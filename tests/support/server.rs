@@ -49,7 +49,8 @@ pub fn bindir() -> PathBuf {
         .expect("no PostgreSQL: run scripts/test, or set PG_BINDIR")
 }
 
-fn start() -> Server {
+/// Another server, for tests that change its settings.
+pub fn start() -> Server {
     const NOBODY: u32 = 65534;
     let home = tempfile::tempdir().unwrap().keep();
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{ArgAction, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use encoding_rs::Encoding;
 use pg_parameterize::Dialect;
 
 use crate::input::encoding_named;
+use crate::proxy;
 
 /// Turns literal PostgreSQL statements into $n text and bind values.
 ///
@@ -41,7 +42,7 @@ pub enum Command {
     /// Print each statement's parse tree
     Tree(Input),
     /// Run a proxy that turns simple queries into prepared statements
-    Proxy(Proxy),
+    Proxy(Box<proxy::Options>),
 }
 
 #[derive(clap::Args)]
@@ -79,33 +80,6 @@ pub struct NormalizeFlags {
     /// Do not parse, so that invalid or truncated text is redacted too
     #[arg(long)]
     pub lexer_only: bool,
-}
-
-#[derive(clap::Args)]
-pub struct Proxy {
-    /// Where to listen; a bare port means loopback
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:6432")]
-    pub listen: String,
-    /// The PostgreSQL server, as host:port
-    #[arg(long, value_name = "ADDR")]
-    pub upstream: String,
-    /// The most prepared statements on each connection; 0 turns rewriting off
-    #[arg(long, value_name = "N", default_value_t = 512)]
-    pub statement_cache_capacity: usize,
-    /// Which literals become parameters
-    #[arg(long, value_enum, default_value = "varying")]
-    pub literals: Literals,
-    /// Drop comments other than planner hints from prepared statements
-    #[arg(long)]
-    pub drop_comments: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Literals {
-    /// Those that have shown several values
-    Varying,
-    /// All that are safe to lift
-    All,
 }
 
 impl Input {

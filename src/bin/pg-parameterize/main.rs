@@ -21,7 +21,7 @@ use task::Task;
 fn main() -> ExitCode {
     let args = Args::read();
     let outcome = match args.command {
-        Some(Command::Proxy(options)) => proxy::run(&options).map(|()| true),
+        Some(Command::Proxy(options)) => proxy::run(*options).map(|()| true),
         Some(Command::Normalize { input, options }) => run(&input, Task::normalize(&options)),
         Some(Command::Fingerprint(input)) => run(&input, Task::Fingerprint),
         Some(Command::Tree(input)) => run(&input, Task::Tree),

@@ -1,65 +1,92 @@
-//! The reference proxy: one server connection for each client, with a `Relay` between them. It
-//! never logs SQL.
+//! The proxy: one server connection for each client, with a `Relay` between them. It never logs
+//! SQL.
+//!
+//! The main thread accepts connections, serves the pages and handles signals. A client stays on one
+//! of the `workers` for life, where its `session` goes through `startup`, `login` and the `pump`.
 
+mod address;
+mod admission;
+mod files;
+mod listener;
+mod log;
+mod login;
+mod options;
+mod pages;
 mod pump;
+mod session;
 mod startup;
+mod summary;
+mod tls;
+mod upstream;
+mod wire;
+mod workers;
 
-use std::io::{self, Write};
-use std::net::SocketAddr;
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use pg_parameterize::{Literals, RelayConfig, RelayGroup, Rewriter, RewriterConfig};
-use tokio::net::{TcpListener, TcpSocket, TcpStream, lookup_host};
+use pg_parameterize::{RelayConfig, RelayGroup, Rewriter};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
-use crate::args;
+use self::address::Address;
+use self::admission::Admission;
+use self::listener::Listener;
+use self::log::{Throttle, log};
+pub use self::options::Options;
+use self::summary::Summary;
+use self::tls::Reloadable;
+use self::upstream::Upstream;
+use self::workers::Workers;
 
 /// How long open transactions get to finish after a signal.
 const GRACE: Duration = Duration::from_secs(5);
+/// The wait after a failed accept. Most likely there are no descriptors left, and some may soon be
+/// closed.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 struct Shared {
-    upstream: String,
+    options: Options,
+    upstream: Upstream,
+    /// `None` if the proxy has no certificate.
+    identity: Reloadable<Option<tls::Identity>>,
+    admission: Arc<Admission>,
     rewriter: Rewriter,
     group: RelayGroup,
+    /// For replication connections, which do not take the extended protocol.
+    passing_group: RelayGroup,
+    passwordless_warnings: Throttle,
 }
 
-fn log(line: std::fmt::Arguments<'_>) {
-    let _ = writeln!(io::stderr(), "pg-parameterize: {line}");
-}
-
-pub fn run(options: &args::Proxy) -> io::Result<()> {
-    let literals = match options.literals {
-        args::Literals::Varying => Literals::Varying,
-        args::Literals::All => Literals::All,
-    };
-    let shared = Arc::new(Shared {
-        upstream: with_host(&options.upstream),
-        rewriter: Rewriter::new(
-            RewriterConfig::default()
-                .literals(literals)
-                .drop_comments(options.drop_comments)
-                .skip_first_sight(true),
-        ),
-        group: RelayGroup::new(RelayConfig::default().capacity(options.statement_cache_capacity)),
-    });
-    if shared.upstream.rsplit_once(':').is_none_or(|(_, port)| port.parse::<u16>().is_err()) {
-        return Err(io::Error::other(format!(
-            "--upstream must be host:port, not {}",
-            options.upstream
-        )));
-    }
+pub fn run(options: Options) -> io::Result<()> {
     // A rewrite takes far less than the system calls around it, so a thread keeps up with several
     // backends.
-    let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(4));
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
-    runtime.block_on(serve(&with_host(&options.listen), &shared))?;
+    let threads = match options.threads {
+        Some(threads) => threads.get().into(),
+        None => std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(4)),
+    };
+    let shared = Arc::new(Shared {
+        upstream: Upstream::new(&options)?,
+        identity: Reloadable::new(tls::Identity::load(&options.tls)?),
+        admission: Admission::new(options.max_clients, threads)?,
+        rewriter: Rewriter::new(options.rewriter_config()),
+        group: RelayGroup::new(relay_config(&options)?),
+        passing_group: RelayGroup::new(RelayConfig::default().capacity(0)),
+        passwordless_warnings: Throttle::default(),
+        options,
+    });
+    let workers = Workers::start(threads)?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .max_blocking_threads(2)
+        .enable_all()
+        .build()?;
+    let outcome = runtime.block_on(serve(&shared, &workers));
+    runtime.shutdown_background();
+    outcome?;
 
     let (rewrites, runs) = (shared.rewriter.stats(), shared.group.stats());
-    log(format_args!(
+    log!(
         "{} hits, {} misses, {} prepared runs, {} simple runs, {} prepares, {} fallbacks",
         rewrites.hits(),
         rewrites.misses(),
@@ -67,48 +94,46 @@ pub fn run(options: &args::Proxy) -> io::Result<()> {
         runs.simple_runs(),
         runs.prepares(),
         runs.fallbacks()
-    ));
+    );
+    if shared.options.observe {
+        Summary::of(&runs).log_observations();
+    }
     Ok(())
 }
 
-/// A bare port means loopback.
-fn with_host(address: &str) -> String {
-    address
-        .trim_start_matches(':')
-        .parse::<u16>()
-        .map_or_else(|_| address.to_owned(), |port| format!("127.0.0.1:{port}"))
+fn relay_config(options: &Options) -> io::Result<RelayConfig> {
+    let config = options.relay_config();
+    match &options.forbid {
+        Some(path) => Ok(config.forbid(files::fingerprints(path)?)),
+        None => Ok(config),
+    }
 }
 
-async fn listen(address: &str) -> io::Result<TcpListener> {
-    let address = lookup_host(address).await?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    socket.set_reuseaddr(true)?;
-    socket.set_keepalive(true)?;
-    socket.bind(address)?;
-    socket.listen(4096)
-}
-
-async fn serve(address: &str, shared: &Arc<Shared>) -> io::Result<()> {
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    let listener = listen(address)
-        .await
-        .map_err(|error| io::Error::other(format!("cannot listen on {address}: {error}")))?;
-    log(format_args!("listening on {}, forwarding to {}", listener.local_addr()?, shared.upstream));
+async fn serve(shared: &Arc<Shared>, workers: &Workers) -> io::Result<()> {
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    let listener = Listener::bind(&Address::parse("--listen", &shared.options.listen)?).await?;
+    let pages = match &shared.options.metrics {
+        Some(address) => Some(pages::bind(address).await?),
+        None => None,
+    };
+    log!("listening on {listener}, forwarding to {}", shared.upstream.address);
+    if let Some(pages) = pages {
+        log!("serving /metrics and /statements on {}", pages.local_addr()?);
+        tokio::spawn(pages::serve(pages, shared.clone()));
+    }
     let (stop, _) = watch::channel(());
-    loop {
-        tokio::select! {
-            accepted = listener.accept() => match accepted {
-                Ok((client, peer)) => drop(tokio::spawn(session(client, peer, shared.clone(), stop.subscribe()))),
-                // Most likely there are no descriptors left, and some may soon be closed.
-                Err(error) => {
-                    log(format_args!("cannot accept a connection: {error}"));
-                    sleep(Duration::from_millis(100)).await;
-                }
-            },
-            _ = interrupt.recv() => break,
-            _ = terminate.recv() => break,
+    let reloading = async {
+        while hangup.recv().await.is_some() {
+            reload(shared);
         }
+    };
+    tokio::select! {
+        () = accept(&listener, shared, workers, &stop) => {}
+        () = reloading => {}
+        _ = interrupt.recv() => {}
+        _ = terminate.recv() => {}
     }
     drop(listener);
     stop.send_replace(());
@@ -116,32 +141,42 @@ async fn serve(address: &str, shared: &Arc<Shared>) -> io::Result<()> {
     Ok(())
 }
 
-async fn session(
-    mut client: TcpStream,
-    peer: SocketAddr,
-    shared: Arc<Shared>,
-    mut stop: watch::Receiver<()>,
+async fn accept(
+    listener: &Listener,
+    shared: &Arc<Shared>,
+    workers: &Workers,
+    stop: &watch::Sender<()>,
 ) {
-    let outcome = async {
-        let server = tokio::select! {
-            server = startup::connect(&mut client, &shared.upstream) => server?,
-            _ = stop.changed() => None,
-        };
-        match server {
-            Some(server) => pump::run(client, server, &shared, &mut stop).await,
-            None => Ok(()),
+    let failures = Throttle::default();
+    loop {
+        match listener.accept().await {
+            Ok(arrival) => {
+                let place = shared.admission.enter().await;
+                workers.spawn(session::run(arrival, place, shared.clone(), stop.subscribe()));
+            }
+            Err(error) => {
+                if failures.allows() {
+                    log!("cannot accept a connection: {error}");
+                }
+                sleep(ACCEPT_PAUSE).await;
+            }
         }
-    };
-    use io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
-    if let Err(error) = outcome.await
-        && !matches!(error.kind(), BrokenPipe | ConnectionReset | UnexpectedEof)
-    {
-        log(format_args!("{peer}: {error}"));
     }
 }
 
-/// An ErrorResponse that ends the connection.
-fn fatal(code: &str, message: &str) -> Vec<u8> {
-    let body = format!("SFATAL\0VFATAL\0C{code}\0M{message}\0\0");
-    [b"E", &(body.len() as u32 + 4).to_be_bytes()[..], body.as_bytes()].concat()
+/// Rereads every file. A bad one changes nothing, and does not hold up the others.
+fn reload(shared: &Shared) {
+    let options = &shared.options;
+    let outcomes = [
+        relay_config(options).map(|config| shared.group.reconfigure(config)),
+        tls::Identity::load(&options.tls).map(|identity| shared.identity.set(identity)),
+        shared.upstream.reload(&options.tls),
+    ];
+    let errors = Vec::from_iter(outcomes.into_iter().filter_map(Result::err));
+    if errors.is_empty() {
+        log!("reloaded");
+    }
+    for error in errors {
+        log!("cannot reload, so the earlier contents still apply: {error}");
+    }
 }

@@ -1,94 +1,111 @@
-//! The packets that come before the first typed message.
+//! The client's packets that come before its first typed message, and its TLS handshake.
 
 use std::io;
-use std::time::Duration;
 
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
-use tokio::time::timeout;
+use tokio::io::AsyncReadExt;
 
-use super::fatal;
+use super::tls::{self, Certificate, Identity};
+use super::wire::sqlstate::PROTOCOL_VIOLATION;
+use super::wire::{CANCEL_REQUEST, GSS_REQUEST, SSL_REQUEST, Socket, refuse, send};
 
-const CANCEL_REQUEST: u32 = 80_877_102;
-const SSL_REQUEST: u32 = 80_877_103;
-const GSS_REQUEST: u32 = 80_877_104;
 /// The server's own limit.
 const LONGEST_PACKET: usize = 10_000;
+/// The first byte of a TLS handshake. As the start of a length, it would be far over the limit.
 const TLS_HANDSHAKE: u8 = 0x16;
-const PATIENCE: Duration = Duration::from_secs(60);
 
-pub struct Upstream {
-    pub socket: TcpStream,
-    /// Such a connection does not take the extended protocol.
-    pub is_replication: bool,
+/// A client that has sent its start-up packet or cancel request.
+pub struct Greeting {
+    pub socket: Socket,
+    /// The one that it was shown, if the connection is encrypted.
+    pub certificate: Option<Certificate>,
+    pub packet: Packet,
 }
 
-/// Passes the client's start-up packet to a new server connection. `None` if it was a cancel
-/// request.
-pub async fn connect(client: &mut TcpStream, upstream: &str) -> io::Result<Option<Upstream>> {
-    timeout(PATIENCE, async {
-        client.set_nodelay(true)?;
-        let (code, packet) = read_packet(client).await?;
-        let mut server = match TcpStream::connect(upstream).await {
-            Ok(server) => server,
-            Err(error) => {
-                return refuse(
-                    client,
-                    "08006",
-                    &format!("cannot connect to the server at {upstream}: {error}"),
-                )
-                .await;
-            }
-        };
-        server.set_nodelay(true)?;
-        server.write_all(&packet).await?;
-        if code == CANCEL_REQUEST {
-            // The client takes our closing to mean that the server has acted.
-            let _ = server.read_u8().await;
-            return Ok(None);
-        }
-        let is_replication = asks_for_replication(&packet);
-        Ok(Some(Upstream { socket: server, is_replication }))
-    })
-    .await?
-}
+/// At least a length and a code.
+pub struct Packet(Vec<u8>);
 
-fn asks_for_replication(packet: &[u8]) -> bool {
-    let words = Vec::from_iter(packet[8..].split(|&byte| byte == 0));
-    // The last value counts. The server takes any start of "false" or "no", and "of", "off" and "0".
-    let value = words.chunks_exact(2).rfind(|pair| pair[0] == b"replication").map(|pair| pair[1]);
-    value.map(<[u8]>::to_ascii_lowercase).is_some_and(|value| {
-        let is_off = matches!(&value[..], b"of" | b"off" | b"0");
-        !(is_off || b"false".starts_with(&value) || b"no".starts_with(&value))
-    })
-}
-
-/// Declines encryption, as a server without it does.
-async fn read_packet(client: &mut TcpStream) -> io::Result<(u32, Vec<u8>)> {
+/// Grants a request for TLS if there is an `identity`, and declines any other encryption.
+pub async fn greet(mut socket: Socket, mut identity: Option<Identity>) -> io::Result<Greeting> {
+    let mut certificate = None;
     loop {
-        let length = client.read_u32().await?;
-        if length.to_be_bytes()[0] == TLS_HANDSHAKE {
-            return refuse(
-                client,
-                "08P01",
-                "this proxy does not support TLS; connect with sslmode=disable",
-            )
-            .await;
-        } else if !(8..=LONGEST_PACKET).contains(&(length as usize)) {
-            return refuse(client, "08P01", "invalid length of startup packet").await;
+        let first_byte = socket.read_u8().await?;
+        let is_direct = first_byte == TLS_HANDSHAKE && certificate.is_none();
+        if !is_direct {
+            let packet = read_packet(&mut socket, first_byte).await?;
+            match packet.code() {
+                SSL_REQUEST if identity.is_some() => send(&mut socket, b"S").await?,
+                SSL_REQUEST | GSS_REQUEST => {
+                    send(&mut socket, b"N").await?;
+                    continue;
+                }
+                _ => return Ok(Greeting { socket, certificate, packet }),
+            }
         }
-        let code = client.read_u32().await?;
-        let mut packet = [length.to_be_bytes(), code.to_be_bytes()].concat();
-        packet.resize(length as usize, 0);
-        client.read_exact(&mut packet[8..]).await?;
-        if !matches!(code, SSL_REQUEST | GSS_REQUEST) {
-            return Ok((code, packet));
-        }
-        client.write_all(b"N").await?;
+        let Some(identity) = identity.take() else {
+            let text = "this proxy has no --tls-cert; connect with sslmode=disable";
+            return Err(refuse(&mut socket, PROTOCOL_VIOLATION, text).await);
+        };
+        socket = encrypt(socket, &identity, is_direct).await?;
+        certificate = Some(identity.certificate);
     }
 }
 
-async fn refuse<T>(client: &mut TcpStream, code: &str, message: &str) -> io::Result<T> {
-    client.write_all(&fatal(code, message)).await?;
-    Err(io::Error::other(message))
+/// It reads nothing past the packet, so bytes sent in the clear cannot pass for encrypted ones.
+async fn read_packet(socket: &mut Socket, first_byte: u8) -> io::Result<Packet> {
+    let mut header = [first_byte, 0, 0, 0];
+    socket.read_exact(&mut header[1..]).await?;
+    let length = u32::from_be_bytes(header) as usize;
+    if !(8..=LONGEST_PACKET).contains(&length) {
+        return Err(refuse(socket, PROTOCOL_VIOLATION, "invalid length of startup packet").await);
+    }
+    let mut bytes = header.to_vec();
+    bytes.resize(length, 0);
+    socket.read_exact(&mut bytes[header.len()..]).await?;
+    Ok(Packet(bytes))
+}
+
+/// With `is_direct`, the handshake came with no request before it, and its first byte has been read.
+async fn encrypt(socket: Socket, identity: &Identity, is_direct: bool) -> io::Result<Socket> {
+    let mut already_read: &[u8] = if is_direct { &[TLS_HANDSHAKE] } else { &[] };
+    let handshake = identity.acceptor.accept_with(socket, |connection| {
+        if !already_read.is_empty() {
+            // Reading from a slice into an empty buffer cannot fail.
+            let _ = connection.read_tls(&mut already_read);
+        }
+    });
+    let stream = handshake.await.map_err(|error| {
+        io::Error::new(error.kind(), format!("the TLS handshake failed: {error}"))
+    })?;
+    let names_protocol = stream.get_ref().1.alpn_protocol() == Some(tls::PROTOCOL);
+    let mut socket: Socket = Box::new(stream);
+    if is_direct && !names_protocol {
+        let text = "a direct TLS connection must name the protocol \"postgresql\" in ALPN";
+        return Err(refuse(&mut socket, PROTOCOL_VIOLATION, text).await);
+    }
+    Ok(socket)
+}
+
+impl Packet {
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub fn is_cancel_request(&self) -> bool {
+        self.code() == CANCEL_REQUEST
+    }
+
+    /// The last value counts. The server takes "of", "off", "0" and any start of "false" or "no".
+    pub fn asks_for_replication(&self) -> bool {
+        let words = Vec::from_iter(self.0[8..].split(|&byte| byte == 0));
+        let Some(pair) = words.chunks_exact(2).rfind(|pair| pair[0] == b"replication") else {
+            return false;
+        };
+        let value = pair[1].to_ascii_lowercase();
+        let is_off = matches!(&value[..], b"of" | b"off" | b"0");
+        !(is_off || b"false".starts_with(&value) || b"no".starts_with(&value))
+    }
+
+    fn code(&self) -> u32 {
+        u32::from_be_bytes([self.0[4], self.0[5], self.0[6], self.0[7]])
+    }
 }
