@@ -10,6 +10,7 @@ const SSL_REQUEST: u32 = 80_877_103;
 const GSS_REQUEST: u32 = 80_877_104;
 /// The server's own limit.
 const LONGEST_PACKET: usize = 10_000;
+const TERMINATE: &[u8] = b"X\0\0\0\x04";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -51,6 +52,13 @@ impl Filter {
     /// Whether nothing more of the host's can be sent until the server has replied.
     pub fn awaits_server(&self) -> bool {
         self.stage == Stage::Negotiating || self.relay.is_busy()
+    }
+
+    /// Whether `from_host` holds anything that a shutdown must wait for. A Terminate says no more
+    /// than the shutdown does, and half of a start-up packet will never be completed.
+    pub fn has_more_to_say(&self) -> bool {
+        let unsent = self.from_host.bytes();
+        !unsent.is_empty() && unsent != TERMINATE && self.stage != Stage::Opening
     }
 
     /// Moves as much as it can from `from_host` to `to_server`.

@@ -40,7 +40,8 @@ use crate::{Relay, RelayGroup, Rewriter, TransactionStatus};
 ///
 /// It has no task of its own, so a query is sure to have been sent only once its reply has been
 /// read, or the stream has been shut down. Its halves may be on different tasks, by
-/// `tokio::io::split`. It is cancel-safe: a call that returns `Pending` has taken and given nothing.
+/// `tokio::io::split`. It is cancel-safe: a call that returns `Pending` has taken and given
+/// nothing.
 ///
 /// While the relay [is busy](Relay::is_busy), up to 8 MiB of further writes are held, and as much
 /// of the reply. A flush does not wait for those writes. A shutdown does, unless that much of the

@@ -10,7 +10,7 @@ use std::task::{Context, Poll, ready};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::time::{Sleep, sleep};
 
-use super::filter::{Filter, Stage};
+use super::filter::Filter;
 
 const READ_SIZE: usize = 16 << 10;
 /// The most that one write takes, and how much may wait for the socket before writes wait too.
@@ -218,8 +218,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport<S> {
 
     fn is_time_to_close(&mut self, cx: &mut Context<'_>) -> bool {
         let Writing::Closing(timer) = &mut self.writing else { return false };
-        // Half of a start-up packet will never be completed, so it is not waited for.
-        if !self.filter.from_host.is_empty() && self.filter.stage != Stage::Opening {
+        if self.filter.has_more_to_say() {
             return false;
         }
         match self.filter.relay.shutdown_delay() {

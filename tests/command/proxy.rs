@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::Command;
 
-use crate::harness::{Proxy, exchange, heat, program, startup_packet};
+use crate::harness::{Proxy, eventually, exchange, heat, program, startup_packet};
 use crate::support::client::{SYNC, execute, message, parse, query};
 use crate::support::reports;
 use crate::support::server::SERVER;
@@ -207,6 +207,20 @@ fn either_side_can_die_in_the_middle_of_a_result() {
         };
         assert!((0..3_000).any(has_ended));
     }
+}
+
+#[test]
+fn a_server_that_checks_for_its_client_learns_that_it_has_left() {
+    let proxy = Proxy::start();
+    let (mut client, mut observer) = (proxy.client(), proxy.client());
+    let backend = client.value("SELECT pg_backend_pid()");
+    client.run("SET client_connection_check_interval = 100");
+    heat(&mut client, |n| format!("SELECT pg_sleep(0.000{n})"));
+    client.send(&[query("SELECT pg_sleep(600.0)"), message(b'X', &[])].concat());
+    observer.await_waiter("PgSleep");
+    drop(client);
+    let count = format!("SELECT count(*) FROM pg_stat_activity WHERE pid = {backend}");
+    eventually(|| observer.value(&count) == "0");
 }
 
 #[test]

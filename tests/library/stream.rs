@@ -202,11 +202,29 @@ async fn a_shutdown_waits_for_a_fallback_even_on_a_socket_that_buffers() {
         heat(&mut stream, &group, insert).await;
         other.run("ALTER TABLE t ADD m int");
         stream.write_all(&query(&insert(99))).await.unwrap();
-        stream.write_all(&message(b'X', &[])).await.unwrap();
+        stream.write_all(&query("SELECT 'next'")).await.unwrap();
         stream.shutdown().await.unwrap();
         assert_eq!(group.stats().fallbacks(), 1);
         assert_eq!(reply(&mut stream).await, ["99"]);
+        assert_eq!(reply(&mut stream).await, ["next"]);
         assert_eq!(other.value("SELECT count(*) FROM t WHERE n = 99"), "1");
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_server_that_checks_for_its_client_learns_of_a_shutdown() {
+    finishes(async {
+        let (mut stream, group) = log_in(socket().await, "postgres").await;
+        run(&mut stream, "SET client_connection_check_interval = 100").await;
+        heat(&mut stream, &group, |n| format!("SELECT pg_sleep(0.000{n})")).await;
+        stream.write_all(&query("SELECT pg_sleep(600.0)")).await.unwrap();
+        assert!(stream.relay().unwrap().is_busy());
+        stream.write_all(&message(b'X', &[])).await.unwrap();
+        stream.shutdown().await.unwrap();
+        let mut got = Vec::new();
+        stream.read_to_end(&mut got).await.unwrap();
+        assert!(!got.ends_with(b"Z\0\0\0\x05I"));
     })
     .await;
 }

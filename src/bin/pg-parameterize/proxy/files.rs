@@ -13,7 +13,7 @@ pub fn error_in(path: &Path, problem: impl Display) -> io::Error {
     io::Error::other(format!("{}: {problem}", path.display()))
 }
 
-/// The file's text, in the encoding of its byte order mark or else UTF-8, with LF for each line end.
+/// The file's text, with LF for each line end. It is UTF-8 unless a byte order mark says otherwise.
 pub fn text(path: &Path) -> io::Result<String> {
     // A pipe or a device could not be read again, and might never end.
     if !fs::metadata(path).map_err(|error| error_in(path, error))?.is_file() {

@@ -57,6 +57,7 @@ struct Shared {
     /// For replication connections, which do not take the extended protocol.
     passing_group: RelayGroup,
     passwordless_warnings: Throttle,
+    slow_login_warnings: Throttle,
 }
 
 pub fn run(options: Options) -> io::Result<()> {
@@ -74,6 +75,7 @@ pub fn run(options: Options) -> io::Result<()> {
         group: RelayGroup::new(relay_config(&options)?),
         passing_group: RelayGroup::new(RelayConfig::default().capacity(0)),
         passwordless_warnings: Throttle::default(),
+        slow_login_warnings: Throttle::default(),
         options,
     });
     let workers = Workers::start(threads)?;

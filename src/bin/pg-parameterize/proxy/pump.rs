@@ -232,7 +232,8 @@ impl<'a> Pump<'a> {
 
     /// The server learns that the client has left once it has everything that the client sent.
     fn close_server_when_due(&mut self, cx: &mut Context<'_>) {
-        if !self.inbox.is_empty() || !self.server.has_sent_all() {
+        let has_more_to_say = !self.inbox.is_empty() && self.inbox != TERMINATE;
+        if has_more_to_say || !self.server.has_sent_all() {
             return;
         }
         let Some(delay) = self.relay.shutdown_delay() else { return };

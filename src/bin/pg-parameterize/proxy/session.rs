@@ -35,12 +35,18 @@ pub async fn run(
     let eviction = place.eviction.clone();
     let outcome = async {
         let opened = tokio::select! {
-            // The box frees the handshakes' large state, which a task would otherwise keep for life.
+            // The box frees the handshakes' large state, which the task would otherwise keep.
             opened = Box::pin(timeout(LOGIN_TIME, open(arrival, &mut place, &shared))) => opened,
             () = eviction.notified() => return Ok(()),
             _ = stop.changed() => return Ok(()),
         };
-        match opened.map_err(|_| io::Error::other("it did not log in within a minute"))?? {
+        let Ok(opened) = opened else {
+            if shared.slow_login_warnings.allows() {
+                log!("{origin}: closed, since it did not log in within a minute");
+            }
+            return Ok(());
+        };
+        match opened? {
             Some(mut pump) => pump.run(&mut stop).await,
             None => Ok(()),
         }
@@ -53,7 +59,7 @@ pub async fn run(
     }
 }
 
-/// Takes a connection through its login. `None` if it has been dealt with and there is no more to do.
+/// Takes a connection through its login. `None` if there is nothing to relay.
 async fn open<'a>(
     arrival: Arrival,
     place: &mut Place,

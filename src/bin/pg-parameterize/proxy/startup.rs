@@ -64,7 +64,7 @@ async fn read_packet(socket: &mut Socket, first_byte: u8) -> io::Result<Packet> 
     Ok(Packet(bytes))
 }
 
-/// With `is_direct`, the handshake came with no request before it, and its first byte has been read.
+/// With `is_direct`, the handshake came with no request, and its first byte has been read.
 async fn encrypt(socket: Socket, identity: &Identity, is_direct: bool) -> io::Result<Socket> {
     let mut already_read: &[u8] = if is_direct { &[TLS_HANDSHAKE] } else { &[] };
     let handshake = identity.acceptor.accept_with(socket, |connection| {
