@@ -48,7 +48,7 @@ impl Summary {
         }
         log!(
             "observed {} queries, besides {} of transaction control: \
-             up to {:.1}% would have been prepared",
+             about {:.1}% would have been prepared",
             self.queries,
             self.transaction_control,
             100.0 * self.share(self.prepared)
@@ -70,7 +70,7 @@ pub fn remedy(reason: Reason) -> &'static str {
             "This share falls with time, unless the queries differ in more than their values."
         }
         Reason::Pooler => "Put the proxy between the pooler and the server.",
-        Reason::Pipelined => "Nothing, unless the client can wait for each reply.",
+        Reason::Pipelined => "Nothing helps, unless the client can wait for each reply.",
         Reason::MultipleStatements => "Send one statement in each query.",
         Reason::TooLong => {
             "Raise --max-query-bytes, and keep --max-statement-bytes at four times that or more."
@@ -87,8 +87,8 @@ pub fn remedy(reason: Reason) -> &'static str {
             "A few follow each change of schema. If they go on, --forbid the statement."
         }
         Reason::RiskyPlan | Reason::SlowRun | Reason::Partitions | Reason::NoGain => {
-            "None is needed: these are better planned for each run. /statements lists them."
+            "Nothing is needed: these are better planned for each run. /statements lists them."
         }
-        _ => "None: these cannot be prepared safely, and run as they would without the proxy.",
+        _ => "Nothing helps: these cannot be prepared, and run as they would without the proxy.",
     }
 }
