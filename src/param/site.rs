@@ -23,7 +23,7 @@ pub(crate) struct Site {
     /// `None` if it can be a parameter.
     pub kept: Option<Reason>,
     /// The verdict on another literal, or the validity of the text, depends on its exact value.
-    pub(super) is_pinned: bool,
+    pub(super) is_decisive: bool,
     /// Its value names the clock, and is not spelled out in the token.
     hides_the_clock: bool,
 }
@@ -80,7 +80,7 @@ impl Site {
             reading,
             value: read.map(|(_, decoded)| decoded),
             kept,
-            is_pinned: false,
+            is_decisive: false,
             hides_the_clock,
         })
     }
@@ -94,7 +94,7 @@ impl Site {
             reading: Reading::of(Class::Bool),
             value: None,
             kept: Some(Reason::HasParameters),
-            is_pinned: true,
+            is_decisive: true,
             hides_the_clock: false,
         }
     }
@@ -104,7 +104,7 @@ impl Site {
     pub fn inline_reading(&self, sql: &str) -> Option<Reading> {
         let is_kept_by_a_rule =
             !matches!(self.kept, None | Some(Reason::Null | Reason::Spelling | Reason::Steady));
-        if !is_kept_by_a_rule || self.is_pinned {
+        if !is_kept_by_a_rule || self.is_decisive {
             return None;
         }
         let demand = match self.reading.class {
@@ -117,7 +117,7 @@ impl Site {
 
     /// Whether the text is valid with any other literal of this class in its place.
     pub fn is_replaceable(&self) -> bool {
-        !self.is_pinned
+        !self.is_decisive
     }
 
     pub fn span(&self) -> Range<usize> {

@@ -7,8 +7,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::Dialect;
 use crate::lex::{Lexeme, Tokens};
 
-/// Hashes the names and operators of a text, and nothing that has to do with its values.
-pub(crate) fn family_hash(sql: &str, dialect: Dialect) -> u64 {
+/// Hashes the names and operators of a text and the comments that it keeps, and nothing that has to
+/// do with its values.
+pub(crate) fn family_hash(sql: &str, dialect: Dialect, drop_comments: bool) -> u64 {
     let text = sql.as_bytes();
     let mut hash = 0;
     let mut previous: &[u8] = &[];
@@ -22,7 +23,8 @@ pub(crate) fn family_hash(sql: &str, dialect: Dialect) -> u64 {
             }
             Lexeme::QuotedName => true,
             Lexeme::Symbol => !matches!(spelling, b"," | b"(" | b")" | b"-" | b":"),
-            Lexeme::Literal(_) | Lexeme::Param | Lexeme::Comment => false,
+            Lexeme::Comment => !drop_comments || token.is_hint(text),
+            Lexeme::Literal(_) | Lexeme::Param => false,
         };
         is_type_name = spelling == b":";
         // A call such as `now()` comes once in every row.

@@ -155,12 +155,24 @@ fn a_hit_gives_what_a_miss_does() {
 
 #[test]
 fn a_family_ignores_lengths_rows_signs_nulls_and_casts() {
-    let hash = |sql| family_hash(sql, Dialect::default());
+    let hash = |sql| family_hash(sql, Dialect::default(), true);
     let insert = hash("INSERT INTO t VALUES (1, now())");
     assert_eq!(hash("INSERT INTO t VALUES (-1, now()), (NULL, now()), ('a'::int, now())"), insert);
     assert_ne!(hash("INSERT INTO u VALUES (1, now())"), insert);
     assert_eq!(hash("SELECT a IN (1) /* b */"), hash("SELECT a IN (1, 2, true)"));
     assert_ne!(hash("SELECT a < 1"), hash("SELECT a > 1"));
+}
+
+#[test]
+fn a_comment_that_never_repeats_is_parsed_only_if_it_is_dropped() {
+    for (drop_comments, misses) in [(false, 0), (true, 1)] {
+        let config = RewriterConfig::default().skip_first_sight(true).drop_comments(drop_comments);
+        let mut session = Session::new(config);
+        for trace in 0..50 {
+            session.rewrite(Forms::Query, &format!("SELECT a FROM t /* trace {trace} */"));
+        }
+        assert_eq!(session.rewriter.stats().misses(), misses);
+    }
 }
 
 #[test]

@@ -72,7 +72,8 @@ pub(super) fn learn(
 /// Under the relay's forms the values are recorded for the whole family, so that a new length of
 /// list does not start from nothing. Returns how many of the family's histories vary.
 fn keep_steady_in_family(cache: &Cache, analysis: &mut Analysis<'_>, room: Room) -> usize {
-    let hash = family_hash(analysis.sql, analysis.dialect);
+    // A comment has no bearing on which values vary.
+    let hash = family_hash(analysis.sql, analysis.dialect, true);
     // No hit ever uses a family's record, so this is all that keeps it in the cache.
     cache.touch(hash);
     let mut draft = cache.draft(hash);

@@ -189,7 +189,9 @@ impl Shared {
         }
         let sighting = match input.forms {
             Forms::Public => shape_hash,
-            Forms::Query | Forms::Unnamed => family_hash(input.sql, input.dialect),
+            Forms::Query | Forms::Unnamed => {
+                family_hash(input.sql, input.dialect, self.config.drop_comments)
+            }
         };
         sightings.is_first(sighting).then_some(Reason::FirstSight)
     }

@@ -116,7 +116,7 @@ impl Walker<'_> {
         }
         let operands = self.operands(node.children(), Place::Fixed, Reached::Maybe);
         if let Node::TypeName(_) = node {
-            self.pin_from(operands.mark);
+            self.mark_decisive_from(operands.mark);
         }
         operands.most.clamp(Fold::Literal, Fold::Partial)
     }
@@ -321,7 +321,7 @@ impl Walker<'_> {
         let escape = escape.and_then(Node::as_constant);
         if escape.is_some() {
             // Its length decides whether the call can fail.
-            self.pin_from(escape_mark);
+            self.mark_decisive_from(escape_mark);
         }
 
         if takes_text {
@@ -385,7 +385,7 @@ impl Walker<'_> {
         // The grammar takes only an integer for some modifiers.
         let mark = self.mark();
         self.visit_all(target.typmods(), Place::Fixed, reached);
-        self.pin_from(mark);
+        self.mark_decisive_from(mark);
 
         // In `type 'string'` the type comes first.
         let type_start = match (operand, target.location()) {

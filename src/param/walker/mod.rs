@@ -2,7 +2,8 @@
 //! each literal.
 //!
 //! A verdict may depend on the tree, on that literal's own spelling, and on the value of one that
-//! is pinned. Anything else that it takes from a value must be recorded as that literal's `Demand`.
+//! is marked as decisive. Anything else that it takes from a value must be recorded as that
+//! literal's `Demand`.
 //! The shape cache relies on this.
 
 mod expression;
@@ -185,9 +186,9 @@ impl Walker<'_> {
     }
 
     /// Records that something depends on the exact values of the literals from `mark` on.
-    fn pin_from(&mut self, mark: usize) {
+    fn mark_decisive_from(&mut self, mark: usize) {
         for site in &mut self.analysis.sites[mark..] {
-            site.is_pinned = true;
+            site.is_decisive = true;
         }
     }
 

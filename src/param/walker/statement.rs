@@ -283,7 +283,7 @@ impl Walker<'_> {
                     self.visit(key, Place::SortKey, Reached::Maybe);
                     if key.as_constant().is_some() {
                         // Which target it numbers decides whether the targets are matched.
-                        self.pin_from(start);
+                        self.mark_decisive_from(start);
                     }
                     let is_column = matches!(key, Node::ColumnRef(_)) && !has_literals;
                     is_matched |= !is_column && !outputs.is_plain_column(key);

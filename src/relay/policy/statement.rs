@@ -35,7 +35,7 @@ impl Text<'_> {
     /// A hash that statements share if they differ only in how many rows or items they have.
     pub(super) fn kin(&self) -> u64 {
         let bytes = self.sql.as_bytes();
-        let mut hash = family_hash(self.sql, self.dialect);
+        let mut hash = family_hash(self.sql, self.dialect, false);
         for token in Tokens::new(bytes, self.dialect) {
             if matches!(token.kind, Lexeme::Literal(_)) {
                 hash = xxh3_64_with_seed(&bytes[token.span()], hash);
