@@ -1,10 +1,10 @@
 //! Any messages from either side give the same bytes, in both directions, whether the server's come
 //! whole or one byte at a time.
 //!
-//! Each line is one step. `>` is a message from the client and `<` one from the server: its type, and
-//! its body with `~` for NUL. `!` is raw bytes from the server. `=` lets a mock server answer all that
-//! it has been sent, and `?` only its first round. `#` makes the mock fail: the next byte counts the
-//! messages until then, and the one after it picks the error.
+//! Each line is one step. `>` is a message from the client and `<` one from the server: its type,
+//! and its body with `~` for NUL. `!` is raw bytes from the server. `=` lets a mock server answer
+//! all that it has been sent, and `?` only its first round. `#` makes the mock fail: the next byte
+//! counts the messages until then, and the one after it picks the error.
 #![no_main]
 
 #[allow(dead_code)]

@@ -7,8 +7,8 @@
 //! | `policy` | Which statements are worth preparing and safe to, but no bytes | The group |
 //! | `connection` | What one backend has, and the phase that its exchange is in | The connection |
 //!
-//! To follow one query, start at `connection/outbound.rs`. `docs/architecture.md` has a glossary and
-//! a diagram of the phases.
+//! To follow one query, start at `connection/outbound.rs`. `docs/architecture.md` has a glossary
+//! and a diagram of the phases.
 
 mod connection;
 mod policy;

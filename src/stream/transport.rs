@@ -29,7 +29,7 @@ enum Reading {
 enum Writing {
     Open,
     /// The host has shut down. The socket follows once the relay has nothing more to send, or when
-    /// the timer for [`Relay::shutdown_delay`](crate::Relay::shutdown_delay) runs out.
+    /// the timer for [`Relay::wind_down`](crate::Relay::wind_down) runs out.
     Closing(Option<Pin<Box<Sleep>>>),
     Closed,
     Failed(io::Error),
@@ -221,7 +221,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport<S> {
         if self.filter.has_more_to_say() {
             return false;
         }
-        match self.filter.relay.shutdown_delay() {
+        match self.filter.relay.wind_down() {
             None => false,
             Some(delay) if delay.is_zero() => true,
             Some(delay) => {

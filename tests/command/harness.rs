@@ -152,7 +152,7 @@ pub fn program(name: &str, arguments: &[&str]) -> Command {
 
 pub fn heat(client: &mut Client, sql: impl Fn(u32) -> String) {
     let before = client.prepared_runs();
-    (0..10).for_each(|n| drop(client.run(&sql(n))));
+    (0..15).for_each(|n| drop(client.run(&sql(n))));
     assert!(client.prepared_runs() > before);
 }
 

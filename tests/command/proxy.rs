@@ -70,19 +70,9 @@ try:
 except psycopg2.DataError as error:
     print(error.pgcode, error.diag.statement_position)
 "#;
-    let has_it = |python: &&str| {
-        Command::new(python)
-            .args(["-c", "import psycopg2"])
-            .output()
-            .is_ok_and(|o| o.status.success())
-    };
-    let python = ["python3", "/usr/bin/python3"]
-        .into_iter()
-        .find(has_it)
-        .expect("no psycopg2: run scripts/test");
     let mut proxy = Proxy::start();
     assert_eq!(
-        proxy.libpq(Command::new(python).args(["-c", SCRIPT]), &[]),
+        proxy.libpq(Command::new("/usr/bin/python3").args(["-c", SCRIPT]), &[]),
         (true, "22P02 34\n".to_owned())
     );
     assert!(proxy.prepared_runs() > 20);
@@ -179,6 +169,17 @@ fn a_pipeline_of_both_protocols_is_answered_in_order() {
     client.socket.shutdown(std::net::Shutdown::Write).unwrap();
     (0..300).for_each(|n| assert_eq!(client.reply().rows, [[Some(n.to_string())]]));
     assert_eq!(client.message(), None);
+}
+
+#[test]
+fn a_client_that_stops_sending_gets_its_whole_reply_even_when_a_study_is_due() {
+    let proxy = Proxy::with(&["--hot-after", "2"]);
+    for _ in 0..5 {
+        let mut client = proxy.client();
+        client.send(&query("SELECT pg_sleep(0.02)"));
+        client.socket.shutdown(std::net::Shutdown::Write).unwrap();
+        assert_eq!(client.reply().kinds, "TCZ");
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //! be told to fail. The scripted tests, the relay's fuzz target and its benchmark use it.
 
 use std::collections::HashMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pg_parameterize::{
     Dialect, Error, Literals, Relay, RelayConfig, RelayGroup, Rewriter, RewriterConfig, Scratch,
@@ -140,6 +140,11 @@ impl Mock {
 
     fn run(&mut self, sql: &str, describes: bool, out: &mut Vec<u8>) -> Result<(), &'static str> {
         let has = |part| sql.contains(part);
+        // A survey's first question has four columns, and one for each name and further setting.
+        let lookups = ["pg_catalog.to_reg", "has_schema_privilege(", "current_setting("];
+        let count: usize = lookups.iter().map(|lookup| sql.matches(lookup).count()).sum();
+        let mut names = vec!["public", "read committed", "postgres", "{public}"];
+        names.resize(count + 2, "16384");
         let row: &[&str] = match sql {
             "COMMIT" | "ROLLBACK" => {
                 (self.is_in_block, self.has_failed) = (false, false);
@@ -158,10 +163,7 @@ impl Mock {
             }
             _ if has("pg_backend_pid") => &["scope", "settings", "7", "t", "f", "0"],
             _ if has("'now'") => &["stamp"],
-            _ if has("to_regclass") => {
-                &["public", "read committed", "postgres", "{public}", "16384"]
-            }
-            _ if has("current_schemas") => &["public", "read committed", "postgres", "{public}"],
+            _ if has("transaction_isolation") => &names,
             _ if has("FROM pg_class") => &["16384", "r", "p", "f", "f", "f", "f", "1"],
             _ if has("generic_plans") => &["1000000"],
             _ if has("EXPLAIN") => &[PLAN],
@@ -190,6 +192,8 @@ pub struct Rig {
     pub mock: Mock,
     /// The relay is given its input in pieces of this size.
     pub chunk: usize,
+    /// The time that passes before each piece of a reply.
+    pub latency: Duration,
     pub to_server: Vec<u8>,
     pub to_client: Vec<u8>,
     rewriter: Rewriter,
@@ -208,6 +212,7 @@ impl Rig {
             group,
             mock: Mock::default(),
             chunk,
+            latency: Duration::ZERO,
             to_server: Vec::new(),
             to_client: Vec::new(),
             rewriter: Rewriter::new(
@@ -238,7 +243,9 @@ impl Rig {
     /// Gives the relay bytes as if from the server.
     pub fn receive(&mut self, bytes: &[u8]) -> Result<(), Error> {
         for piece in bytes.chunks(self.chunk) {
-            self.relay.receive(piece, &mut self.to_server, |bytes| self.to_client.extend(bytes))?;
+            self.now += self.latency;
+            let to_client = |bytes: &[u8]| self.to_client.extend(bytes);
+            self.relay.receive_at(piece, self.now, &mut self.to_server, to_client)?;
         }
         self.offer()
     }

@@ -105,8 +105,8 @@ fn hash_of_name(name: &[u8]) -> u64 {
     xxh3_64(&SmallVec::<[u8; 64]>::from_iter(unquoted(name).iter().map(u8::to_ascii_lowercase)))
 }
 
-/// Whether a setting has no part in a session's identity. A name with a dot is an application's own,
-/// and no plan that could depend on one is prepared. The server itself reports the last group.
+/// Whether a setting has no part in a session's identity. A name with a dot is an application's
+/// own, and no plan that could depend on one is prepared. The server itself reports the last group.
 fn is_left_out(name: &[u8]) -> bool {
     let timeouts =
         ["lock_timeout", "statement_timeout", "transaction_timeout", "idle_session_timeout"];

@@ -1,7 +1,8 @@
 //! Takes out of an error's CONTEXT what shows that the query was bound with parameters.
 //!
-//! Under `log_parameter_max_length_on_error` the last line of the context names the portal and lists
-//! its values, which may hold line breaks themselves. The words around them may be in any language.
+//! Under `log_parameter_max_length_on_error` the last line of the context names the portal and
+//! lists its values, which may hold line breaks themselves. The words around them may be in any
+//! language.
 
 use std::borrow::Cow;
 

@@ -1,8 +1,8 @@
 //! The relay for one server connection.
 //!
 //! `outbound` takes the client's messages and `inbound` the server's. `choice` decides how a query
-//! is sent. `run` carries one through as a prepared statement, and `study` prepares one after it has
-//! run as it came. The other modules hold what those need to remember.
+//! is sent. `run` carries one through as a prepared statement, and `study` prepares one after it
+//! has run as it came. The other modules hold what those need to remember.
 
 mod batch;
 mod changes;
@@ -54,9 +54,10 @@ use crate::{
 /// use std::time::Instant;
 /// use pg_parameterize::{Dialect, Relay, RelayGroup, Rewriter, Scratch};
 ///
-/// let (group, rewriter, mut scratch) = (RelayGroup::default(), Rewriter::default(), Scratch::default());
+/// let (group, rewriter) = (RelayGroup::default(), Rewriter::default());
+/// let mut scratch = Scratch::default();
 /// let mut relay = Relay::after_startup(&group, Dialect::default());
-/// let (mut to_server, mut to_client) = (Vec::new(), Vec::new());
+/// let (mut to_server, mut to_client) = (Vec::new(), Vec::<u8>::new());
 ///
 /// // For each read from the client:
 /// let from_client = b"Q\0\0\0\x0eSELECT 42\0";
@@ -67,7 +68,7 @@ use crate::{
 /// let from_server = b"C\0\0\0\x0dSELECT 1\0Z\0\0\0\x05I";
 /// relay.receive_at(from_server, Instant::now(), &mut to_server, |bytes| to_client.extend(bytes))?;
 /// assert!(relay.is_idle());
-/// # assert_eq!(to_client, from_server.to_vec() as Vec<u8>);
+/// # assert_eq!(to_client, from_server);
 /// # Ok::<(), pg_parameterize::Error>(())
 /// ```
 pub struct Relay {
@@ -93,6 +94,8 @@ pub struct Relay {
     columns: ColumnTypes,
     /// The client offered more while the relay was busy, so it is pipelining.
     was_kept_waiting: bool,
+    /// The host may have shut the server's connection down, so a study would get no answer.
+    is_winding_down: bool,
 }
 
 /// What the relay is doing for the client's latest query.
@@ -159,6 +162,7 @@ impl Relay {
             unnamed: Unnamed::default(),
             columns: ColumnTypes::default(),
             was_kept_waiting: false,
+            is_winding_down: false,
         }
     }
 
@@ -199,12 +203,14 @@ impl Relay {
         self.is_ready() && self.status == TransactionStatus::Idle
     }
 
-    /// If the client has left, how long to wait before shutting down the server's connection.
+    /// Says that the client will send no more, so that the relay asks no further questions of its
+    /// own. Returns how long to wait before shutting down the server's connection.
     ///
-    /// With `None`, wait for the next reply and ask again: the relay may yet have to send the
+    /// With `None`, wait for the next reply and call again: the relay may yet have to send the
     /// client's query in another form. But a server that is set to abort the query of a client that
     /// has left must get to know in time.
-    pub fn shutdown_delay(&self) -> Option<Duration> {
+    pub fn wind_down(&mut self) -> Option<Duration> {
+        self.is_winding_down = true;
         match &self.phase {
             Phase::Running(run) => run.shutdown_delay(),
             Phase::Recovering(_) | Phase::Studying(_) => None,
@@ -259,8 +265,8 @@ impl Relay {
         Ok(())
     }
 
-    /// Sends one simple query as it is, such as one that failed to rewrite, so that the server gives
-    /// its own answer. It fails as [`send_query`](Relay::send_query) does, or with
+    /// Sends one simple query as it is, such as one that failed to rewrite, so that the server
+    /// gives its own answer. It fails as [`send_query`](Relay::send_query) does, or with
     /// [`ErrorKind::NulByte`] for a text that no message can hold.
     pub fn send_text(
         &mut self,
@@ -279,7 +285,8 @@ impl Relay {
     /// Takes bytes from the server. It passes what the client is to get to `to_client`, rows as
     /// slices of `from_server`, and may append more to write to `to_server`.
     ///
-    /// Prefer [`receive_at`](Relay::receive_at), which also notices a statement that has become slow.
+    /// Prefer [`receive_at`](Relay::receive_at), which also notices a statement that has become
+    /// slow.
     pub fn receive(
         &mut self,
         from_server: &[u8],

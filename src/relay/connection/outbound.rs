@@ -204,7 +204,8 @@ impl Relay {
         self.obstacle(length).or((!self.queue.is_synced()).then_some(Reason::Pipelined))
     }
 
-    /// Sends the request in the way that suits it. After a fallback, `instead` is the reason to count.
+    /// Sends the request in the way that suits it. After a fallback, `instead` is the reason to
+    /// count.
     pub(super) fn dispatch(
         &mut self,
         instead: Option<Reason>,

@@ -176,10 +176,10 @@ impl Session {
 
 fn make(change: Change, settings: &mut BTreeMap<u64, u64>) {
     match change {
-        Change::Set { name, value: Some(value), .. } => {
-            if settings.len() < MOST_SETTINGS || settings.contains_key(&name) {
-                settings.insert(name, value);
-            }
+        Change::Set { name, value: Some(value), .. }
+            if settings.len() < MOST_SETTINGS || settings.contains_key(&name) =>
+        {
+            settings.insert(name, value);
         }
         Change::Set { name, value: None, .. } => _ = settings.remove(&name),
         Change::ResetAll => settings.retain(|&name, _| survives_reset_all(name)),

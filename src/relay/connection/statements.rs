@@ -150,7 +150,8 @@ impl Statements {
         false
     }
 
-    /// Counts a run of a hot statement that is not prepared here, and says why not to prepare it now.
+    /// Counts a run of a hot statement that is not prepared here, and says why not to prepare it
+    /// now.
     pub fn count_run(
         &mut self,
         slot: Slot,
@@ -340,7 +341,8 @@ impl Statements {
         }
     }
 
-    /// Closes what is no longer used, unless an error in an earlier message could have that skipped.
+    /// Closes what is no longer used, unless an error in an earlier message could have that
+    /// skipped.
     pub fn close_unused(&mut self, writer: &mut Writer<'_, Job>) {
         if writer.queue.is_settled() {
             for name in self.unused.drain(..) {

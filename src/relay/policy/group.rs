@@ -205,7 +205,8 @@ impl RelayGroup {
         self.0.has_setters.store(true, Relaxed);
     }
 
-    /// The blame may have been wrong, so it lapses. A function that deserved it is soon caught again.
+    /// The blame may have been wrong, so it lapses. A function that deserved it is soon caught
+    /// again.
     pub(crate) fn is_setter(&self, name: u64, now: Instant) -> bool {
         const LAPSE: Duration = Duration::from_secs(3_600);
         let is_recent = |&caught: &Instant| now.saturating_duration_since(caught) < LAPSE;

@@ -166,7 +166,8 @@ fn risky_params<'n>(node: &'n Node<'_>, nodes: &'n [Node<'_>]) -> impl Iterator<
     let limit = if is_narrowed { MOST_NARROWED_COST } else { MOST_FILTERING_COST };
     let is_repeated_often = repeated_cost > MOST_NARROWED_COST;
     let filters_many = node.cost > limit || is_repeated_often;
-    // A lookup on the inner side filters the outer side's rows, and a LIMIT counts on early matches.
+    // A lookup on the inner side filters the outer side's rows, and a LIMIT counts on early
+    // matches.
     let seeks_often = is_repeated_often && is_under_limit;
     let filters = node.filters_on.iter().filter(move |_| filters_many);
     filters.chain(node.seeks_by.iter().filter(move |_| seeks_often))

@@ -125,8 +125,8 @@ impl Standing {
         self.recalls.load(Relaxed)
     }
 
-    /// Whether a suspicious run may be looked into. Looks are rationed, so that a busy server is not
-    /// made busier, unless the run was so slow that a look adds little to it.
+    /// Whether a suspicious run may be looked into. Looks are rationed, so that a busy server is
+    /// not made busier, unless the run was so slow that a look adds little to it.
     pub fn claim_second_look(&self, elapsed: Duration, prepared_runs: u64) -> bool {
         const FREE_LOOKS: u64 = 8;
         const RUNS_FOR_A_LOOK: u64 = 128;

@@ -150,7 +150,8 @@ impl<Job: Copy> Queue<Job> {
         self.is_copying = false;
     }
 
-    /// The client may have sent Syncs, and even the end of its data, before the server asked for any.
+    /// The client may have sent Syncs, and even the end of its data, before the server asked for
+    /// any.
     fn begin_copy(&mut self) {
         while let Some(next) = self.expected.get(1).map(|next| next.request)
             && (next == FromClient::Sync || ends_copy(next))

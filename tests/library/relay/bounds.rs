@@ -70,7 +70,6 @@ format!("SELECT {columns}, a.id AS {{name}} FROM wide a WHERE id = {{n}}"),
             }
         }
         let growth = backend_mib(&mut client) - before;
-        println!("{growth} {sql:.60}");
         assert!((1.5..6.0).contains(&growth), "{growth} MiB for {sql:.80}");
     }
 }

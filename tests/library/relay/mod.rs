@@ -63,8 +63,8 @@ fn has_error(transcript: &Transcript) -> bool {
     transcript.iter().any(|line| line.starts_with('E'))
 }
 
-/// Two clients that are sent the same things, one of them through a relay, each on a database of its
-/// own.
+/// Two clients that are sent the same things, one of them through a relay, each on a database of
+/// its own.
 struct Pair {
     group: RelayGroup,
     rewriter: Rewriter,
@@ -149,8 +149,8 @@ impl Pair {
         self.runs_prepared(&query(sql))
     }
 
-    /// Runs `sql` often, with a new number for its `{n}` each time, and returns whether the last run
-    /// was a prepared one. By then the server is using its generic plan.
+    /// Runs `sql` often, with a new number for its `{n}` each time, and returns whether the last
+    /// run was a prepared one. By then the server is using its generic plan.
     #[track_caller]
     fn warm(&mut self, sql: &str) -> bool {
         (1..20).for_each(|n| self.run(&numbered(sql, n)));

@@ -86,7 +86,8 @@ proptest! {
         for (index, action) in script {
             match action {
                 Action::Query { sql, first_value, is_unnamed } => {
-                    // One thread plays all the clients, so none may have to wait for another's rows.
+                    // One thread plays all the clients, so none may have to wait for another's
+                    // rows.
                     if !sql.starts_with("SELECT") {
                         end_transactions(&mut pairs, Some(index));
                     }

@@ -222,3 +222,14 @@ fn rows_are_slices_of_the_input() {
     relay.receive(&rows, &mut Vec::new(), |bytes| slices.push(bytes.as_ptr_range())).unwrap();
     assert_eq!(slices, [rows.as_ptr_range()]);
 }
+
+#[test]
+fn a_distant_server_gets_a_study_in_four_parts() {
+    let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
+    rig.latency = std::time::Duration::from_millis(20);
+    let prepares = [(); 5].map(|()| {
+        rig.exchange(&query(SELECT));
+        rig.group.stats().prepares()
+    });
+    assert_eq!(prepares, [0, 0, 0, 1, 1]);
+}

@@ -66,6 +66,7 @@ fn formats_and_descriptions_are_the_clients_own() {
     ];
     for open in ["SELECT", "BEGIN"] {
         let mut pair = Pair::new();
+        pair.run("SET plan_cache_mode = force_generic_plan");
         pair.run(open);
         for (before, after) in describes {
             for results in [&[][..], &[1], &[1, 0, 1]] {

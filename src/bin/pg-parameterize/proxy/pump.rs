@@ -236,7 +236,7 @@ impl<'a> Pump<'a> {
         if has_more_to_say || !self.server.has_sent_all() {
             return;
         }
-        let Some(delay) = self.relay.shutdown_delay() else { return };
+        let Some(delay) = self.relay.wind_down() else { return };
         if !delay.is_zero() {
             let timer = self.grace.get_or_insert_with(|| Box::pin(sleep(delay)));
             if timer.as_mut().poll(cx).is_pending() {

@@ -1,8 +1,8 @@
 //! One query on its way through the server as a prepared statement.
 //!
-//! The Bind takes the locks, and the proof is checked under them. Until it has held nothing has run,
-//! so a failure up to there can be answered by sending the client's original. Inside a transaction
-//! block that takes a savepoint, which is released before the statement itself runs.
+//! The Bind takes the locks, and the proof is checked under them. Until it has held nothing has
+//! run, so a failure up to there can be answered by sending the client's original. Inside a
+//! transaction block that takes a savepoint, which is released before the statement itself runs.
 
 mod messages;
 mod recovery;

@@ -1,5 +1,6 @@
-//! Reaches a verdict on a statement before it is prepared: whether binding its strings is exact, and
-//! whether its generic plan is safe. It works on a copy, so the statement's own plans start afresh.
+//! Reaches a verdict on a statement before it is prepared: whether binding its strings is exact,
+//! and whether its generic plan is safe. It works on a copy, so the statement's own plans start
+//! afresh.
 
 use std::sync::Arc;
 
@@ -101,8 +102,9 @@ impl Inquiry {
 }
 
 impl Subject<'_> {
-    /// Asks for the generic plan, unless a string would be read differently as a parameter. A domain
-    /// checks a bound value even where the literal would have been cut to fit, or never stored.
+    /// Asks for the generic plan, unless a string would be read differently as a parameter. A
+    /// domain checks a bound value even where the literal would have been cut to fit, or never
+    /// stored.
     fn explain(&self, types: Vec<u32>, domains: &[u32], round: &mut Round<'_>) -> Finding {
         let mut inexact = self.request.strings_taken_for_intervals(&types);
         inexact

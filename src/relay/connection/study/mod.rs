@@ -2,9 +2,9 @@
 //! ReadyForQuery is passed on.
 //!
 //! Asking afterwards keeps it all out of the client's sight. The query has already waited for its
-//! locks and taken its snapshot, a cancel was meant for something that is over, and any failure only
-//! means that the statement stays simple. A study takes a few round trips inside a transaction of
-//! its own, or inside a savepoint that is rolled back.
+//! locks and taken its snapshot, a cancel was meant for something that is over, and any failure
+//! only means that the statement stays simple. A study takes a few round trips inside a transaction
+//! of its own, or inside a savepoint that is rolled back.
 
 mod judge;
 mod prepare;
@@ -74,6 +74,7 @@ impl Relay {
             TransactionStatus::Failed => false,
         };
         is_possible
+            && !self.is_winding_down
             && self.request.dialect.suits(self.dialect)
             && self.from_client.is_between_messages()
     }

@@ -206,7 +206,8 @@ impl Relay {
             Awaited::Recheck(proof) => {
                 self.confirm_proof(&proof, &replies)?;
                 preparation.proof = Some(proof);
-                Ok(None)
+                // No later study could use this check, so the chapter goes on.
+                self.judge(preparation, None, now, to_server)
             }
             Awaited::Names { tentative } => {
                 if let Some(proof) = &tentative {

@@ -72,8 +72,8 @@ impl Relay {
         Next::Close
     }
 
-    /// The server plans each run when the generic plan looks dear, which a LIMIT that is a parameter
-    /// often makes it. With that pinned, it may look cheap.
+    /// The server plans each run when the generic plan looks dear, which a LIMIT that is a
+    /// parameter often makes it. With that pinned, it may look cheap.
     fn audit(&self, prepared: &Prepared, generic_plans: &str) -> Option<Verdict> {
         if generic_plans.parse::<u32>().ok()? >= prepared.runs / 4 {
             return None;

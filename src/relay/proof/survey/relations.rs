@@ -168,8 +168,8 @@ impl Survey {
         Ok(())
     }
 
-    /// Asks for the relations, functions and operators that the rows of `catalog` refer to, where `column` is
-    /// one of `owners`.
+    /// Asks for the relations, functions and operators that the rows of `catalog` refer to, where
+    /// `column` is one of `owners`.
     pub(super) fn follow_references(&mut self, catalog: &str, column: &str, owners: &[u32]) {
         if owners.is_empty() {
             return;
@@ -179,7 +179,8 @@ impl Survey {
             format!(
                 "SELECT refclassid, refobjid FROM pg_depend WHERE classid = '{catalog}'::regclass \
                  AND objid = ANY (ARRAY(SELECT oid FROM {catalog} WHERE {column} = ANY ({}))) \
-                 AND refclassid IN ('pg_class'::regclass, {PG_PROC}, {PG_OPERATOR}) AND deptype = 'n'",
+                 AND refclassid IN ('pg_class'::regclass, {PG_PROC}, {PG_OPERATOR}) \
+                 AND deptype = 'n'",
                 oid_array(owners)
             ),
         );
