@@ -3,11 +3,13 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod clients;
 mod control;
 mod files;
 mod harness;
 mod overload;
 mod pages;
+mod pgbouncer;
 mod proxy;
 mod scripts;
 mod sockets;

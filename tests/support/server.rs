@@ -23,6 +23,8 @@ const KEEPER: &str = r#"
     rm -rf "$PWD"
 "#;
 
+pub const NOBODY: u32 = 65534;
+
 pub struct Server {
     pub port: u16,
     pub version: u32,
@@ -51,7 +53,6 @@ pub fn bindir() -> PathBuf {
 
 /// Another server, for tests that change its settings.
 pub fn start() -> Server {
-    const NOBODY: u32 = 65534;
     let home = tempfile::tempdir().unwrap().keep();
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let mut command = Command::new("sh");
