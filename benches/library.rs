@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 mod harness;
+mod relayed;
 mod workloads;
 
 use std::hint::black_box;
@@ -11,6 +12,7 @@ use std::time::Instant;
 use harness::Cases;
 use pg_parameterize::{Dialect, Literals, Rewriter, RewriterConfig, Scratch};
 use pg_query::{DeparseOptions, FingerprintOptions, ParserOptions};
+use relayed::Replay;
 
 /// Rewrites a statement and reads the whole result.
 fn rewrite(rewriter: &Rewriter, sql: &str, scratch: &mut Scratch) -> usize {
@@ -42,6 +44,12 @@ fn hits(cases: &mut Cases, texts: &[String]) {
         let lifted = statement.with_all_lifted().unwrap();
         let values = lifted.params().map(|param| param.value().len());
         lifted.summary().unwrap().param_columns().len() + values.sum::<usize>()
+    });
+
+    // Its warm-up is long, so it waits until the case is asked for.
+    let (texts, mut replay) = (texts.to_vec(), None);
+    cases.cycle("relay", vec![()], move |()| {
+        replay.get_or_insert_with(|| Replay::new(&texts)).step()
     });
 }
 
