@@ -12,8 +12,14 @@ pub(crate) mod oid {
     pub const UNSPECIFIED: u32 = 0;
     pub const BOOL: u32 = 16;
     pub const INT8: u32 = 20;
+    pub const INT2: u32 = 21;
     pub const INT4: u32 = 23;
     pub const TEXT: u32 = 25;
+    pub const OID: u32 = 26;
+    pub const FLOAT4: u32 = 700;
+    pub const FLOAT8: u32 = 701;
+    pub const BPCHAR: u32 = 1042;
+    pub const VARCHAR: u32 = 1043;
     pub const INTERVAL: u32 = 1186;
     pub const BIT: u32 = 1560;
     pub const NUMERIC: u32 = 1700;

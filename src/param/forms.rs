@@ -43,6 +43,7 @@ pub(crate) struct Binding {
     /// The type to declare, if it is not the literal's own.
     pub declared: Option<u16>,
     pub column: Option<u16>,
+    pub is_later_item: bool,
 }
 
 /// One value for a relay to bind.
@@ -55,6 +56,8 @@ pub(crate) struct BindValue<'a> {
     pub is_cast: bool,
     /// It is a stored value, and this numbers its column within the statement.
     pub column: Option<u16>,
+    /// It is an item of the same list as the value before it.
+    pub is_later_item: bool,
 }
 
 /// The length that a list of `items` is padded to, so that few statements cover all lengths.

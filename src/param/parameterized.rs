@@ -305,6 +305,7 @@ impl<'a> Parameterized<'a> {
                     declared: param.type_oid(),
                     is_cast: param.expected.is_cast,
                     column: None,
+                    is_later_item: false,
                 });
             }
         }
@@ -317,6 +318,7 @@ impl<'a> Parameterized<'a> {
                 declared: binding.declared.map_or(own_type, u32::from),
                 is_cast: hole.is_some_and(|index| template.holes[index].is_cast()),
                 column: binding.column,
+                is_later_item: binding.is_later_item,
             });
         }
     }

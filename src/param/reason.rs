@@ -89,7 +89,7 @@ reasons! {
     Pooler "pooler" "a pooler stands between the relay and the server";
     Standby "standby"
         "in a transaction on a standby, a savepoint would make a recovery conflict fatal";
-    Fallback "fallback" "its prepared statement was out of date, or refused a value";
+    Fallback "fallback" "its prepared statement was out of date, or a value may be bad";
     Unprovable "unprovable" "no guard could show that its prepared statement is still exact";
     ImmutableFunction "immutable_function"
         "its plan could keep the result of an IMMUTABLE function that is not built in";
@@ -101,7 +101,7 @@ reasons! {
     InexactType "inexact_type" "a string that varies would be read differently as a parameter";
     Partitions "partitions" "a generic plan would lock partitions that its values rule out";
     RiskyPlan "risky_plan" "its generic plan could be slow for some values";
-    SlowRun "slow_run" "a run was slow, and the server would have planned it differently";
+    SlowRun "slow_run" "it has been slower as a prepared statement";
     NoGain "no_gain" "the server went on planning it for each run";
     ServerMemory "server_memory" "it would take too much of the server's memory";
 }

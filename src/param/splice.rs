@@ -40,10 +40,17 @@ pub(super) fn splice(
         pending: other_holes,
         copied: 0,
     };
-    for (index, site) in analysis.lifted().enumerate() {
-        match analysis.forms {
-            Forms::Public => splicer.lift(site, index + 1),
-            Forms::Query | Forms::Unnamed => splicer.bind(site, analysis.treatment(site)),
+    if analysis.forms == Forms::Public {
+        for (index, site) in analysis.lifted().enumerate() {
+            splicer.lift(site, index + 1);
+        }
+    } else {
+        let mut follows_a_param = false;
+        for site in &analysis.sites {
+            if site.kept.is_none() {
+                splicer.bind(site, analysis.treatment(site), follows_a_param);
+            }
+            follows_a_param = site.kept.is_none();
         }
     }
     splicer.copy_up_to(exemplar.len());
@@ -74,9 +81,11 @@ struct Splicer<'a> {
 
 impl Splicer<'_> {
     /// Lifts a site under the relay's forms.
-    fn bind(&mut self, site: &Site, treatment: Option<Treatment>) {
+    fn bind(&mut self, site: &Site, treatment: Option<Treatment>, follows_a_param: bool) {
         let number = self.template.own_params + self.template.bindings.len() + 1;
-        let mut binding = Binding { hole: None, declared: None, column: None };
+        let is_later_item = follows_a_param
+            && matches!(treatment, Some(Treatment::LaterItem | Treatment::Padding { .. }));
+        let mut binding = Binding { hole: None, declared: None, column: None, is_later_item };
         if site.value.is_some() {
             self.lift(site, number);
             binding.hole = Some(self.template.holes.len() as u32 - 1);

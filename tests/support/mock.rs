@@ -194,11 +194,11 @@ pub struct Rig {
     pub chunk: usize,
     /// The time that passes before each piece of a reply.
     pub latency: Duration,
+    pub now: Instant,
     pub to_server: Vec<u8>,
     pub to_client: Vec<u8>,
     rewriter: Rewriter,
     scratch: Scratch,
-    now: Instant,
     unsent: Vec<u8>,
     /// How much of `to_server` the mock has been given.
     delivered: usize,

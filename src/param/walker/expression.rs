@@ -239,9 +239,11 @@ impl Walker<'_> {
         };
         // Other operands of `||` could be arrays.
         let joins_text = || {
+            let follows_text = is_string(left) || matches!(left, Some(Node::AExpr(_)));
+            let is_own = |side: Option<Node<'_>>| side.is_some_and(is_own_text);
             name == Some("||")
-                && is_string(right)
-                && (is_string(left) || matches!(left, Some(Node::AExpr(_))))
+                && (is_string(right) && (follows_text || is_own(left))
+                    || follows_text && is_own(right))
         };
         if operands.most == Fold::Literal && joins_text() {
             Fold::Literal
@@ -336,7 +338,8 @@ impl Walker<'_> {
             self.seen.computed = computed_before;
         }
         let has_valid_escape = matches!(escape, Some(Constant::String(text)) if text.len() < 2);
-        if operands.most == Fold::Literal && (cannot_fail(name) || has_valid_escape) {
+        let joins_text = takes_text && name.starts_with("concat");
+        if operands.most == Fold::Literal && (cannot_fail(name) || has_valid_escape || joins_text) {
             return Fold::Literal;
         }
         if is_left_to_the_catalog && operands.most == Fold::Literal {
@@ -444,7 +447,14 @@ impl Walker<'_> {
             (Node::AConst(_), _) => {
                 matches!(built_in, "text" | "varchar" | "numeric") && !has_modifier
             }
-            (Node::AArrayExpr(array), _) => !has_modifier && array.elements().iter().all(is_string),
+            (Node::AArrayExpr(array), _) => {
+                let is_input = |element| is_string(element) || matches!(element, Node::ParamRef(_));
+                !has_modifier && array.elements().iter().all(is_input)
+            }
+            // SQLAlchemy casts what psycopg2 has cast already.
+            (Node::TypeCast(inner), _) => {
+                self.is_for_relay() && !has_modifier && is_cast_to(inner, built_in)
+            }
             // The cast gives the parameter its type, so the value is read at Bind.
             (Node::ParamRef(_), _) => input_is_all,
             _ => false,
@@ -468,6 +478,23 @@ fn list_of(operation: AExpr<'_>) -> Option<List<'_>> {
         (AExprKind::In, Node::List(items)) => Some(items),
         (AExprKind::OpAny | AExprKind::OpAll, Node::AArrayExpr(array)) => Some(array.elements()),
         _ => None,
+    }
+}
+
+fn is_cast_to(cast: TypeCast<'_>, built_in: &str) -> bool {
+    cast.type_name().is_some_and(|target| {
+        target.names().catalog_name() == Some(built_in) && target.array_bounds().is_empty()
+    })
+}
+
+/// A parameter of the text's own, bare or cast to a type of text.
+fn is_own_text(node: Node<'_>) -> bool {
+    match node {
+        Node::TypeCast(cast) => {
+            matches!(cast.arg(), Some(Node::ParamRef(_)))
+                && (is_cast_to(cast, "text") || is_cast_to(cast, "varchar"))
+        }
+        _ => matches!(node, Node::ParamRef(_)),
     }
 }
 

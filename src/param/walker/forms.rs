@@ -130,9 +130,11 @@ impl Walker<'_> {
 
     /// The index of the site of a literal, bare or cast. The search starts at `from` and moves it
     /// on, so that the items of a list take linear time together.
-    fn site_of(&self, value: Node<'_>, from: &mut usize) -> Option<usize> {
-        let operand = if let Node::TypeCast(cast) = value { cast.arg()? } else { value };
-        let Node::AConst(literal) = operand else { return None };
+    fn site_of(&self, mut value: Node<'_>, from: &mut usize) -> Option<usize> {
+        while let Node::TypeCast(cast) = value {
+            value = cast.arg()?;
+        }
+        let Node::AConst(literal) = value else { return None };
         let location = literal.location()? as u32;
         let is_it = |site: &Site| site.lead <= location && location < site.end;
         *from += self.analysis.sites[*from..].iter().position(is_it)?;
@@ -184,7 +186,7 @@ impl Walker<'_> {
         let gap = self.analysis.sql.get(first.end as usize..second.lead as usize)?;
         let cast = gap.trim().strip_suffix(',')?;
         let is_name = |name: &str| {
-            name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.\" ".contains(&byte))
+            name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.\" :".contains(&byte))
         };
         let is_plain_item = |site: &Site| {
             site.lead == site.start || site.sign_length(self.analysis.sql.as_bytes()) > 0

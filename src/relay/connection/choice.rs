@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::statements::Slot;
+use super::statements::{Prepared, Slot};
 use super::{Relay, changes, pinning};
 use crate::Reason;
 use crate::relay::policy::{Statement, Verdict};
+use crate::relay::protocol::read::TEXT_FORMAT;
 
 pub(super) enum Choice {
     /// As the statement that is prepared in this slot.
@@ -20,6 +21,7 @@ pub(super) enum Choice {
 /// A hot query that has been sent as it came.
 pub(super) struct Watch {
     pub statement: Arc<Statement>,
+    pub slot: Slot,
     pub sent_at: Instant,
     /// Its statement is to be prepared, unless it fails.
     pub is_due: bool,
@@ -29,7 +31,7 @@ impl Relay {
     pub(super) fn choose(&mut self, may_run: bool, now: Instant) -> Choice {
         let (slot, text) = (self.slot(), self.request.text());
         if may_run && self.statements.is_usable(slot, text, now) {
-            return Choice::Run(slot);
+            return self.choose_for_prepared(slot, now);
         }
         let Some(statement) = self.group.warm(text, &self.config) else {
             let has_comment = changes::has_comment(text.sql.as_bytes());
@@ -52,8 +54,34 @@ impl Relay {
                 self.statements.count_run(slot, &statement, now, &self.config).err()
             }
         };
-        let watch = Watch { statement, sent_at: now, is_due: refusal.is_none() };
+        let watch = Watch { statement, slot, sent_at: now, is_due: refusal.is_none() };
         Choice::Watch(refusal.unwrap_or(Reason::NewConnection), watch)
+    }
+
+    fn choose_for_prepared(&self, slot: Slot, now: Instant) -> Choice {
+        match self.statements.get(slot) {
+            Some(prepared) if prepared.trial.wants_a_simple_run() => {
+                let statement = prepared.statement.clone();
+                let watch = Watch { statement, slot, sent_at: now, is_due: false };
+                Choice::Watch(Reason::SlowRun, watch)
+            }
+            Some(prepared) if prepared.limits.is_empty() || self.has_values_that_fit(prepared) => {
+                Choice::Run(slot)
+            }
+            _ => Choice::Pass(Reason::Fallback),
+        }
+    }
+
+    fn has_values_that_fit(&self, prepared: &Prepared) -> bool {
+        let bind = self.request.batch.bind();
+        let values = self.request.values(bind.as_ref());
+        prepared.limits.iter().all(|&(index, limit)| {
+            let own = self.request.sources.get(index).zip(bind.as_ref());
+            let is_binary =
+                own.is_some_and(|(&source, bind)| bind.format_of(source) != TEXT_FORMAT);
+            let type_oid = prepared.approval.types[index];
+            values[index].is_none_or(|value| limit.admits(value, type_oid, is_binary))
+        })
     }
 
     /// Where the request's statement belongs in the session as it now is.

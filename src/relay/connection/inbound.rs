@@ -182,6 +182,9 @@ impl Relay {
         };
         let elapsed = output.now.map(|now| now.saturating_duration_since(watch.sent_at));
         watch.statement.simple_runs.record(elapsed);
+        if let Some(prepared) = self.statements.get_mut(watch.slot) {
+            prepared.trial.record_simple(elapsed);
+        }
         if watch.is_due {
             self.study_to_prepare(
                 watch.statement,

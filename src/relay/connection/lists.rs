@@ -3,8 +3,6 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
 use crate::Dialect;
 use crate::lex::{Lexeme, Token, Tokens};
 use crate::param::PositionMap;
@@ -37,7 +35,8 @@ pub(super) fn pad(sql: &str, dialect: Dialect) -> Option<Padded> {
             .last_chunk()
             .is_some_and(|word: &[u8; 2]| word.eq_ignore_ascii_case(b"in"))
     };
-    memmem::find_iter(text, b"($").find(|&at| follows_in(at))?;
+    let precedes_a_param = |at: usize| text[at + 1..].trim_ascii_start().starts_with(b"$");
+    memchr::memchr_iter(b'(', text).find(|&at| precedes_a_param(at) && follows_in(at))?;
 
     let tokens = Vec::from_iter(Tokens::new(text, dialect).without_comments());
     let params = tokens.iter().filter(|token| token.kind == Lexeme::Param);

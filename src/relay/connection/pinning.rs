@@ -11,8 +11,6 @@ use crate::relay::policy::Pins;
 use crate::relay::proof::{FIRST_ADDED_TYPE, literal};
 use crate::relay::protocol::read::TEXT_FORMAT;
 
-const INT2: u32 = 21;
-const VARCHAR: u32 = 1043;
 const LONGEST_VALUE: usize = 256;
 
 /// Pins what `pins` chooses. Returns false, having changed nothing, if the query must stay simple.
@@ -51,16 +49,22 @@ fn constants(
     let values = request.values(bind.as_ref());
     let constant = |index: usize| {
         let declared = request.types[index];
+        let mut uses = footprint.params.iter().filter(|param| param.index == index);
+        let may_name_a_column = uses.next()?.may_name_a_column;
+        let is_bare =
+            declared == oid::UNSPECIFIED || declared == oid::TEXT && index >= request.sources.len();
+        if may_name_a_column && !is_bare {
+            return None;
+        }
         let Some(&source) = request.sources.get(index) else {
             // A lifted string that is declared as `text` was a bare string too.
-            let declared = if declared == oid::TEXT { oid::UNSPECIFIED } else { declared };
+            let declared = if is_bare { oid::UNSPECIFIED } else { declared };
             return spell(values[index].map(str::from_utf8).transpose().ok()?, declared);
         };
         // Each copy of a bare string would be given a type on its own.
-        let uses = footprint.params.iter().filter(|param| param.index == index).count();
         let inferred = *pins.types.get(index)?;
         let is_plain = type_name(inferred).is_some() || inferred >= FIRST_ADDED_TYPE;
-        if uses > 1 || !is_plain {
+        if uses.next().is_some() || !is_plain {
             return None;
         }
         match values[index] {
@@ -91,12 +95,12 @@ fn spell(value: Option<&str>, declared: u32) -> Option<String> {
 fn type_name(oid: u32) -> Option<&'static str> {
     match oid {
         oid::BOOL => Some("bool"),
-        INT2 => Some("int2"),
+        oid::INT2 => Some("int2"),
         oid::INT4 => Some("int4"),
         oid::INT8 => Some("int8"),
         oid::NUMERIC => Some("numeric"),
         oid::TEXT => Some("text"),
-        VARCHAR => Some("varchar"),
+        oid::VARCHAR => Some("varchar"),
         _ => None,
     }
 }
@@ -104,10 +108,10 @@ fn type_name(oid: u32) -> Option<&'static str> {
 fn from_binary(bytes: &[u8], oid: u32) -> Option<String> {
     match oid {
         oid::BOOL => Some((u8::from_be_bytes(bytes.try_into().ok()?) != 0).to_string()),
-        INT2 => Some(i16::from_be_bytes(bytes.try_into().ok()?).to_string()),
+        oid::INT2 => Some(i16::from_be_bytes(bytes.try_into().ok()?).to_string()),
         oid::INT4 => Some(i32::from_be_bytes(bytes.try_into().ok()?).to_string()),
         oid::INT8 => Some(i64::from_be_bytes(bytes.try_into().ok()?).to_string()),
-        oid::TEXT | VARCHAR => String::from_utf8(bytes.to_vec()).ok(),
+        oid::TEXT | oid::VARCHAR => String::from_utf8(bytes.to_vec()).ok(),
         _ => None,
     }
 }

@@ -11,6 +11,7 @@ use super::lists::Padded;
 use crate::error::{offset_of, position_of};
 use crate::lex::oid;
 use crate::param::PositionMap;
+use crate::param::forms::BindValue;
 use crate::relay::policy::{Pins, Statement, Text};
 use crate::relay::protocol::read::{self, Values};
 use crate::relay::protocol::write;
@@ -24,6 +25,7 @@ pub(super) struct Lifted {
     pub is_cast: bool,
     /// For a stored value, the number of its column.
     pub column: Option<u16>,
+    is_later_item: bool,
 }
 
 #[derive(Default)]
@@ -101,14 +103,18 @@ impl Request {
         self.lifted.clear();
         self.lifted_text.clear();
         query.for_each_value(|value| {
+            let BindValue { is_cast, column, is_later_item, .. } = value;
             let start = self.lifted_text.len();
             self.lifted_text.extend_from_slice(value.text.unwrap_or_default().as_bytes());
             let span = value.text.map(|text| start..start + text.len());
-            self.lifted.push(Lifted { span, is_cast: value.is_cast, column: value.column });
+            self.lifted.push(Lifted { span, is_cast, column, is_later_item });
             self.types.push(value.declared);
         });
         let lifted_types = &mut self.types[self.sources.len()..];
         columns.settle(&self.sql, query.sql_hash(), &self.lifted, lifted_types);
+        if lifted_types.contains(&oid::INT8) {
+            self.widen_lists();
+        }
         query.map_positions(&mut self.rewriting);
         self.pinning.clear();
         self.pinned_from = None;
@@ -116,6 +122,24 @@ impl Request {
         self.dialect = query.dialect();
         self.has_backslash = memchr::memchr(b'\\', original.as_bytes()).is_some();
         self.set_key(query.sql_hash());
+    }
+
+    /// Gives the integers of a list one type, as the server does. A negative one is left alone,
+    /// since only an `int4` may stand for a high `oid`.
+    fn widen_lists(&mut self) {
+        let mut rest = &mut self.types[self.sources.len()..];
+        for list in self.lifted.chunk_by(|_, next| next.is_later_item) {
+            let Some(types) = rest.split_off_mut(..list.len()) else { return };
+            if !types.contains(&oid::INT8) {
+                continue;
+            }
+            for (item, own_type) in list.iter().zip(types) {
+                let text = &self.lifted_text[item.span.clone().unwrap_or_default()];
+                if *own_type == oid::INT4 && !text.starts_with(b"-") {
+                    *own_type = oid::INT8;
+                }
+            }
+        }
     }
 
     /// Call after `sql` or `types` has been changed.

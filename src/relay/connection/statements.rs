@@ -8,8 +8,10 @@ use lru::LruCache;
 
 use super::job::{self, Job};
 use crate::footprint::{Dependencies, Footprint};
-use crate::relay::policy::{Approval, PAYBACK_RUNS, Pace, Standing, Statement, Text};
-use crate::relay::proof::Findings;
+use crate::relay::policy::{
+    Approval, PAYBACK_RUNS, Pace, Standing, Statement, Text, Trial, Verdict,
+};
+use crate::relay::proof::{Findings, Limit};
 use crate::relay::protocol::Target;
 use crate::relay::protocol::write::Writer;
 use crate::{Reason, RelayConfig};
@@ -56,6 +58,8 @@ pub(super) struct Prepared {
     /// The standing's count of recalls when this was prepared.
     pub recalls: u32,
     pub returns_rows: bool,
+    /// The index of each parameter that may not fit its column, with that column's limit.
+    pub limits: Vec<(usize, Limit)>,
     /// The session's `client_connection_check_interval`.
     pub check_interval: Duration,
     pub prepared_at: Instant,
@@ -64,6 +68,15 @@ pub(super) struct Prepared {
     pub proven_at: Instant,
     pub runs: u32,
     pub pace: Pace,
+    pub trial: Trial,
+}
+
+impl Prepared {
+    /// Has every connection drop the statement, for how its runs went.
+    pub fn back_out(&self, verdict: Verdict, now: Instant, config: &RelayConfig) {
+        self.statement.record_outcome(verdict.outcome());
+        self.standing.back_out(verdict, now, config.max_age);
+    }
 }
 
 impl Drop for Prepared {

@@ -14,7 +14,7 @@ pub(crate) fn of_statement(
     text: usize,
 ) -> usize {
     // Every column's name is copied, again for each join, and a star makes an expression of each.
-    let per_column = if footprint.has_star { 800 } else { 256 } + 256 * footprint.joins;
+    let per_column = if footprint.has_star { 1_200 } else { 256 } + 256 * footprint.joins;
     let columns = findings.columns * (1 + footprint.repeats.min(4));
     let trees = 2 * text + 448 * footprint.nodes + per_column * columns;
     (12 << 10) + trees + 4 * findings.definitions + (4 << 10) * plan.nodes

@@ -143,22 +143,3 @@ impl Judgement {
         now.saturating_duration_since(self.made_at) < self.lifetime
     }
 }
-
-/// How long a statement's runs have lately taken on one connection.
-pub(crate) struct Pace(Option<Duration>);
-
-impl Pace {
-    pub fn starting_at(usual: Option<Duration>) -> Pace {
-        Pace(usual)
-    }
-
-    /// Takes in a run, and returns whether it was suspiciously slow. One slow run hardly moves the
-    /// pace, but a server that stays slow soon does.
-    pub fn is_suspicious(&mut self, elapsed: Duration) -> bool {
-        const NOISE: Duration = Duration::from_millis(1);
-        let usual = self.0.unwrap_or(elapsed);
-        let limit = usual.saturating_mul(3).saturating_add(NOISE);
-        self.0 = Some(usual - usual / 8 + elapsed.min(limit) / 8);
-        elapsed > limit
-    }
-}

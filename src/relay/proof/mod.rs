@@ -15,17 +15,31 @@
 //! A **survey** of the catalog finds the facts, or finds that no facts would be enough.
 
 mod identity;
+mod limit;
 mod sql;
 mod survey;
 
 pub(super) use identity::Identity;
-pub(super) use sql::{Answer, literal, oid_array};
+pub(super) use limit::Limit;
+pub(super) use sql::{Answer, literal, name_array, oid_array};
 pub(super) use survey::{Cautions, Findings, Partitioning, Survey};
 
 use crate::footprint::{Dependencies, Lookup, Write};
 
 /// Types from this OID up are not built in, or are the domains of `information_schema`.
 pub(super) const FIRST_ADDED_TYPE: u32 = 10_000;
+
+/// `regproc`, `regclass` and the other aliases of `oid`, and their arrays. A string of one of
+/// these types is looked up during analysis.
+const ALIAS_TYPES: [u32; 22] = [
+    24, 1008, 2202, 2203, 2204, 2205, 2206, 2207, 2208, 2209, 2210, 2211, 3734, 3735, 3769, 3770,
+    4089, 4090, 4096, 4097, 4191, 4192,
+];
+
+/// Whether a value of this type is looked up in the catalog when it is read.
+pub(super) fn is_looked_up(type_oid: u32) -> bool {
+    type_oid >= FIRST_ADDED_TYPE || ALIAS_TYPES.contains(&type_oid)
+}
 
 /// What the server's log shows when a guard fails.
 const COMPLAINT: &str = "pg_parameterize: a prepared statement is out of date";

@@ -18,7 +18,7 @@ pub(crate) fn oid_array(oids: &[u32]) -> String {
     format!("'{{{}}}'::pg_catalog.oid[]", oids.join(","))
 }
 
-pub(super) fn name_array(names: &[String]) -> String {
+pub(crate) fn name_array(names: &[String]) -> String {
     let names = Vec::from_iter(names.iter().map(|name| literal(name)));
     format!("ARRAY[{}]::pg_catalog.name[]", names.join(", "))
 }

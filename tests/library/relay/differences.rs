@@ -172,3 +172,35 @@ fn the_relays_own_statements_have_fixed_texts() {
     );
     assert!(texts.iter().all(|text| !text.contains("pgp_")), "{texts:?}");
 }
+
+#[test]
+fn a_value_that_does_not_fit_its_column_fails_before_anything_has_run() {
+    let mut pair = Pair::new();
+    pair.run(
+        "CREATE DOMAIN small AS numeric(4, 1); CREATE TABLE t (gone int, id int PRIMARY KEY,
+         c varchar(4), d small, i int2, o oid, serial serial); ALTER TABLE t DROP gone",
+    );
+    for (sql, last_to_fit, too_much) in [
+        ("INSERT INTO t VALUES ({n}, '{v}') RETURNING serial", "éééé", "abcde"),
+        ("INSERT INTO t (d, id) VALUES ({v}.5, 100 + {n}) RETURNING serial", "999", "1000"),
+        ("UPDATE t SET i = {v} WHERE id = -{n}", "32767", "32768"),
+        ("UPDATE t SET (c, i) = ('{v}', 1) WHERE id = -{n}", "1234", "12345"),
+        (
+            "INSERT INTO t VALUES (200 + {n}) ON CONFLICT (id) DO UPDATE SET c = {v}",
+            "1234",
+            "12345",
+        ),
+        (
+            "MERGE INTO t USING users u ON t.id = -{n} WHEN MATCHED THEN UPDATE SET i = {v}",
+            "1",
+            "40000",
+        ),
+    ] {
+        assert!(pair.warm(&sql.replace("{v}", "{n}")), "{sql}");
+        assert!(has_error(&pair.both(&numbered(sql, 21).replace("{v}", too_much))), "{sql}");
+        assert!(pair.is_prepared(&numbered(sql, 22).replace("{v}", last_to_fit)), "{sql}");
+    }
+    // Only an `int4` may stand for a high `oid`.
+    assert!(pair.warm("UPDATE t SET o = 30000000{n} WHERE id = 1 RETURNING o"));
+    pair.run("UPDATE t SET o = -1 WHERE id = 1 RETURNING o");
+}

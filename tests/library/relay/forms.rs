@@ -67,6 +67,7 @@ fn lists_of_any_length_share_a_few_statements() {
         ("SELECT id FROM users WHERE age NOT IN ({}) ORDER BY id", "-{n}"),
         ("SELECT id FROM kinds WHERE f4 IN ({}) ORDER BY id", "0.{n}"),
         ("SELECT id FROM users WHERE born IN ({}) ORDER BY id", "'{n}994-03-01'::date"),
+        ("SELECT id FROM users WHERE born IN ({}) ORDER BY id", "'{n}994-03-01'::date::DATE"),
         ("SELECT id FROM users WHERE name = ANY (ARRAY[{}]) ORDER BY id", "'ann{n}'"),
         ("SELECT id FROM users WHERE id <> ALL (ARRAY[{}]::int8[]) ORDER BY id", "'{n}'"),
     ] {
@@ -78,6 +79,15 @@ fn lists_of_any_length_share_a_few_statements() {
         });
         assert!(prepared > 0.8 && statements <= 6, "{prepared} of {sql} in {statements}");
     }
+}
+
+#[test]
+fn small_and_large_integers_in_a_list_share_a_statement() {
+    let mut pair = Pair::new();
+    let item = |n: usize, index: usize| (index + (n >> index & 1) * n * 3_000_000_000).to_string();
+    let sql = |n| format!("SELECT {n}, id FROM users WHERE id IN ({})", list(8, |at| item(n, at)));
+    let (prepared, statements) = share(&mut pair, 30, |n| sql(n + 1));
+    assert!(prepared > 0.6 && statements == 1, "{prepared} in {statements}");
 }
 
 #[test]

@@ -59,7 +59,38 @@ const MIGRATIONS: &[(&str, &str, &str)] = &[
         "SELECT f('2024-01-{n} 12:34')",
         "DROP FUNCTION f; CREATE FUNCTION f(timestamp) RETURNS text LANGUAGE sql RETURN $1::text",
     ),
-    // Enum labels, inline and bound.
+    (
+        "CREATE TABLE t (); CREATE SCHEMA api; CREATE SCHEMA next;
+         CREATE FUNCTION api.f(date) RETURNS text LANGUAGE plpgsql AS 'BEGIN RETURN $1; END';
+         CREATE FUNCTION next.f(timestamp) RETURNS text LANGUAGE sql RETURN $1::text",
+        "SELECT api.f('2024-01-{n} 12:34')",
+        "ALTER SCHEMA api RENAME TO old; ALTER SCHEMA next RENAME TO api",
+    ),
+    // A column becomes too small for a value that no row needs.
+    (
+        "CREATE TABLE t (n int, c varchar(9))",
+        "UPDATE t SET c = 'a{n}' WHERE n = {n}",
+        "ALTER TABLE t ALTER c TYPE varchar(2)",
+    ),
+    // Enum labels, inline, in an inlined function, and bound.
+    (
+        "CREATE TYPE e AS ENUM ('a', 'b'); CREATE TABLE t AS SELECT 1 AS n, 'a'::e AS c;
+         CREATE FUNCTION is_a(e) RETURNS bool STABLE LANGUAGE sql AS $$SELECT $1 = 'a'$$",
+        "SELECT is_a(c) FROM t WHERE n < {n}",
+        "ALTER TYPE e RENAME VALUE 'a' TO 'x'; ALTER TYPE e RENAME VALUE 'b' TO 'a'",
+    ),
+    (
+        "CREATE TYPE e AS ENUM (); CREATE TABLE t (c e); DO $$BEGIN FOR n IN 1..30 LOOP
+         EXECUTE format('ALTER TYPE e ADD VALUE %L', 'e' || n); END LOOP; END$$",
+        "INSERT INTO t VALUES ('e{n}')",
+        "ALTER TYPE e RENAME VALUE 'e21' TO 'x'; ALTER TYPE e RENAME VALUE 'e30' TO 'e21'",
+    ),
+    (
+        "CREATE TYPE e AS ENUM (); CREATE TABLE t (c e); DO $$BEGIN FOR n IN 1..30 LOOP
+         EXECUTE format('ALTER TYPE e ADD VALUE %L', 'e' || n); END LOOP; END$$",
+        "INSERT INTO t VALUES ('e{n}') RETURNING c, c > 'e25'",
+        "ALTER TYPE e RENAME VALUE 'e21' TO 'x'; ALTER TYPE e RENAME VALUE 'e30' TO 'e21'",
+    ),
     (
         "CREATE TYPE e AS ENUM ('a', 'b'); CREATE TABLE t AS SELECT 1 AS n, 'a'::e AS c",
         "SELECT n FROM t WHERE c = 'a' AND n < {n}",

@@ -1,8 +1,9 @@
 //! No statement keeps a generic plan that could make it much slower.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::*;
+use crate::support::mock::Rig;
 
 const EVENTS: &str = "CREATE TABLE big (id int PRIMARY KEY, tenant int, state text, hidden int);
     INSERT INTO big SELECT n, CASE WHEN n > 29000 THEN n ELSE n % 8 END, CASE WHEN n > 29900 THEN 'new' ELSE 'old' || n % 4 END,
@@ -61,6 +62,63 @@ fn a_plan_that_filters_many_rows_on_a_parameter_is_never_used() {
             );
             pair.run("ROLLBACK");
         }
+    }
+}
+
+#[test]
+fn nor_is_one_that_filters_inside_an_index_or_suits_one_tenant() {
+    let mut pair = with_big_table();
+    pair.run("CREATE INDEX ON big (md5(id::text), tenant); CREATE INDEX ON big (hidden, id)");
+    pair.run("VACUUM big");
+    pair.run("SET app.tenant = 3");
+    let mine = "tenant = current_setting('app.tenant')::int";
+    for (sql, is_safe) in [
+        ("SELECT id FROM big WHERE tenant = {n} ORDER BY md5(id::text) LIMIT 1", false),
+        ("SELECT id FROM big WHERE hidden <= {n} AND id >= {n}", false),
+        ("SELECT id FROM big WHERE {mine} ORDER BY id LIMIT 5", false),
+        ("SELECT max(id + hidden) FROM big WHERE {mine}", false),
+        ("SELECT * FROM big WHERE {mine} AND id = {n}", true),
+        ("SELECT * FROM big WHERE id > {n} AND id < {n}0 ORDER BY id LIMIT 20", true),
+    ] {
+        let sql = &sql.replace("{mine}", mine);
+        pair.warm(sql);
+        let reason = pair.reason_for(&numbered(sql, 21));
+        assert_eq!(reason, (!is_safe).then_some(Reason::RiskyPlan), "{sql}");
+    }
+}
+
+#[test]
+fn a_heavy_value_is_noticed_even_if_its_own_plan_avoids_its_rows() {
+    let sql = "SELECT id FROM t WHERE a = {n} AND b = {n}1";
+    let mut pair = Pair::new();
+    pair.run(
+        "CREATE TABLE t AS SELECT n AS id, CASE WHEN n % 3 = 0 THEN 0 ELSE n END AS a,
+         n % 3000 AS b FROM generate_series(1, 30000) n;
+         CREATE INDEX ON t (a); CREATE INDEX ON t (b); ANALYZE t",
+    );
+    assert!(pair.warm(sql));
+    run_slowly(&mut pair, sql, 5);
+    assert!(pair.is_prepared(&numbered(sql, 7)));
+    run_slowly(&mut pair, sql, 0);
+    assert_eq!(pair.reason_for(&numbered(sql, 7)), Some(Reason::SlowRun));
+}
+
+#[test]
+fn a_statement_that_stays_slow_is_backed_out_only_if_it_is_quick_as_a_simple_query() {
+    for is_server_busy in [false, true] {
+        let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
+        let sql = query("SELECT a FROM t WHERE a = 1");
+        rig.exchange(&sql);
+        for _ in 0..40 {
+            let sent = rig.to_server.len();
+            rig.send(&sql).unwrap();
+            let is_slow = is_server_busy || !rig.to_server[sent..].ends_with(&sql);
+            rig.latency = Duration::from_millis(if is_slow { 8 } else { 0 });
+            rig.settle().unwrap();
+        }
+        let reason = rig.group.statements()[0].reason();
+        assert_eq!(reason, (!is_server_busy).then_some(Reason::SlowRun));
+        assert_eq!(rig.group.stats().prepared_runs(), if is_server_busy { 35 } else { 9 });
     }
 }
 
@@ -149,16 +207,12 @@ fn a_statement_that_the_server_keeps_planning_is_dropped() {
 #[test]
 fn a_verdict_is_paid_for_once_and_renewed_with_age() {
     let sql = query("SELECT a FROM t WHERE a = 1");
-    let mut rig = crate::support::mock::Rig::new(RelayConfig::default(), usize::MAX);
-    let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All));
-    let start = Instant::now();
-    let explains_at = |rig: &mut crate::support::mock::Rig, seconds| {
+    let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
+    let start = rig.now;
+    let explains_at = |seconds| {
         rig.relay = Relay::after_startup(&rig.group, Dialect::default());
-        let before = rig.to_server.len();
-        let now = start + Duration::from_secs(seconds);
-        rig.relay.send(&sql, &rewriter, &mut Scratch::default(), now, &mut rig.to_server).unwrap();
-        rig.settle().unwrap();
-        String::from_utf8_lossy(&rig.to_server[before..]).contains("EXPLAIN")
+        rig.now = start + Duration::from_secs(seconds);
+        String::from_utf8_lossy(&rig.exchange(&sql).0).contains("EXPLAIN")
     };
-    assert_eq!([0, 44, 61].map(|seconds| explains_at(&mut rig, seconds)), [true, false, true]);
+    assert_eq!([0, 44, 61].map(explains_at), [true, false, true]);
 }

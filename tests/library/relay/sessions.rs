@@ -160,6 +160,80 @@ fn nor_does_one_that_reaches_it_through_an_operator_or_a_cast() {
 }
 
 #[test]
+fn nor_does_one_that_reaches_it_with_no_constant_call_in_the_text() {
+    for (setup, sql, reason) in [
+        (
+            "CREATE FUNCTION who(int, me text DEFAULT mine(1)) RETURNS text LANGUAGE plpgsql
+             AS 'BEGIN RETURN me; END'",
+            "SELECT who({n})",
+            Reason::ImmutableFunction,
+        ),
+        (
+            "CREATE VIEW v AS SELECT id, 1 AS one FROM users",
+            "SELECT mine(one) FROM v WHERE id < {n}",
+            Reason::ImmutableFunction,
+        ),
+        (
+            "CREATE FUNCTION f(int, int) RETURNS text STABLE LANGUAGE sql AS 'SELECT mine(1)';
+             CREATE OPERATOR === (LEFTARG = int, RIGHTARG = int, FUNCTION = f)",
+            "SELECT id === {n} FROM users",
+            Reason::ImmutableFunction,
+        ),
+        (
+            "CREATE FUNCTION owner(users) RETURNS text STABLE LANGUAGE sql AS 'SELECT mine(1)'",
+            "SELECT u.owner FROM users u WHERE u.id < {n}",
+            Reason::Unprovable,
+        ),
+        (
+            "CREATE FUNCTION is_past(d date) RETURNS bool STABLE LANGUAGE sql
+             AS $$SELECT d < 'today'$$",
+            "SELECT is_past(born) FROM users WHERE id < {n}",
+            Reason::Unprovable,
+        ),
+    ] {
+        let mut pair = Pair::new();
+        pair.run(&format!("{TENANT_FUNCTION}; {setup}; SET app.tenant = 'a'"));
+        pair.warm(sql);
+        pair.run("SET app.tenant = 'b'");
+        assert_eq!(pair.reason_for(&numbered(sql, 7)), Some(reason), "{sql}");
+        assert!(pair.warm("SELECT u.name, mine(id) FROM users u WHERE id = {n}"), "{setup}");
+    }
+}
+
+#[test]
+fn a_generated_column_may_use_an_immutable_function() {
+    let mut pair = Pair::new();
+    pair.run(TENANT_FUNCTION);
+    pair.run("SET app.tenant = ''");
+    pair.run("CREATE TABLE t (id int, tenant text GENERATED ALWAYS AS (mine(1)) STORED)");
+    for tenant in ["a", "b"] {
+        pair.run(&format!("SET app.tenant = '{tenant}'"));
+        assert!(pair.warm("INSERT INTO t VALUES ({n}) RETURNING tenant"));
+    }
+}
+
+#[test]
+fn what_the_owner_of_a_view_loses_takes_effect_at_once() {
+    create_roles("viewers viewer");
+    let mut admin = Client::connect(SERVER.port, "postgres");
+    let mut pair = Pair::new();
+    pair.run(
+        "CREATE TABLE t AS SELECT 1 AS id; ALTER TABLE t ENABLE ROW LEVEL SECURITY;
+         CREATE POLICY granted ON t TO viewers USING (true); GRANT SELECT ON t TO viewer;
+         CREATE VIEW v AS TABLE t; ALTER VIEW v OWNER TO viewer",
+    );
+    for (gain, loss) in [
+        ("GRANT viewers TO viewer", "REVOKE viewers FROM viewer"),
+        ("ALTER ROLE viewer BYPASSRLS", "ALTER ROLE viewer NOBYPASSRLS"),
+    ] {
+        admin.run(gain);
+        assert!(pair.warm("SELECT * FROM v WHERE id < {n}"));
+        admin.run(loss);
+        assert_eq!(pair.both("SELECT * FROM v WHERE id < 5")[1], "C SELECT 0\\x00");
+    }
+}
+
+#[test]
 fn a_survey_under_an_old_snapshot_is_not_trusted() {
     let sql = "INSERT INTO t VALUES ({n}) RETURNING tenant";
     let mut pair = Pair::eager(Literals::All);

@@ -55,6 +55,39 @@ fn warm(pair: &mut Pair, messages: impl Fn(usize) -> Vec<u8>) -> bool {
 }
 
 #[test]
+fn a_binary_value_that_does_not_fit_its_column_fails_at_once() {
+    let numeric = |first: u8| vec![0, 1, 0, 1, 0, 0, 0, 0, 0, first];
+    let types = [
+        (20, 999_999_i64.to_be_bytes().to_vec(), 1_000_000_i64.to_be_bytes().to_vec()),
+        (701, (-0.5_f64).to_be_bytes().to_vec(), (-1e6_f64).to_be_bytes().to_vec()),
+        (1700, numeric(98), numeric(100)),
+    ];
+    let mut pair = Pair::new();
+    pair.run("CREATE TABLE t (id int, price numeric(8, 2))");
+    for (oid, fits, too_much) in types {
+        let update = |value: &Vec<u8>| {
+            let bind = bind_with(&[1], &[Some(value.clone())], &[]);
+            [&parse("UPDATE t SET price = $1", &[oid]), &bind, &execute(0), SYNC].concat()
+        };
+        assert!(warm(&mut pair, |_| update(&fits)), "{oid}");
+        assert!(has_error(&pair.exchange(&update(&too_much))), "{oid}");
+    }
+}
+
+#[test]
+fn text_may_be_joined_and_arrays_built_from_the_clients_parameters() {
+    let mut pair = Pair::new();
+    for sql in [
+        "SELECT id FROM users WHERE name LIKE '%' || $1::varchar || '%'",
+        "SELECT id FROM users WHERE name LIKE $1 || '%'",
+        "SELECT id FROM users WHERE name LIKE concat('%', $1::text)",
+        "SELECT id FROM users WHERE id = ANY (ARRAY[$1]::int8[])",
+    ] {
+        assert!(warm(&mut pair, |n| batch(sql, &[&n.to_string()])), "{sql}");
+    }
+}
+
+#[test]
 fn formats_and_descriptions_are_the_clients_own() {
     let sql =
         "SELECT id, name, born FROM users WHERE id <= $1 AND age < {n}0 AND name <> $2 ORDER BY id";

@@ -9,6 +9,7 @@ use crate::relay::connection::request::Request;
 use crate::relay::connection::statements::{Prepared, Slot};
 use crate::relay::connection::unnamed::Content;
 use crate::relay::connection::{Phase, Relay};
+use crate::relay::proof::is_looked_up;
 use crate::relay::protocol::write::{ALL_ROWS, NO_VALUES, NO_VALUES_FOR_BINARY, Writer};
 use crate::relay::protocol::{FromClient, FromServer, HEADER, Handling, Route, Target};
 
@@ -90,10 +91,19 @@ impl Script<'_> {
     }
 
     fn bind_and_prove(&mut self, request: &Request) {
-        let Prepared { name, proof, .. } = self.prepared;
+        let Prepared { name, proof, approval, returns_rows, .. } = self.prepared;
+        let check = step(Route::Hide, Step::Proof);
+        let mut witness = proof.witness.as_ref();
+        // A Bind reads its values first and waits for its locks second, and a migration could
+        // rename a label meanwhile. Describing a statement that returns rows takes its locks.
+        if approval.types.iter().copied().any(is_looked_up)
+            && let Some(locker) = if *returns_rows { Some(name) } else { witness.take() }
+        {
+            self.writer.describe(Target::Statement, locker, check);
+        }
         self.writer.bind(self.portal, name, request.bind(), step(Route::Hold, Step::Bind));
-        if let Some(witness) = &proof.witness {
-            self.writer.describe(Target::Statement, witness, step(Route::Hide, Step::Proof));
+        if let Some(witness) = witness {
+            self.writer.describe(Target::Statement, witness, check);
         }
         if let Some(guard) = &proof.guard {
             self.writer.bind(

@@ -55,9 +55,7 @@ impl Relay {
 
     fn drop_what_failed(&mut self, run: &Run, cause: Cause, now: Instant) {
         if let (Cause::Resources, Some(prepared)) = (cause, self.statements.get(run.slot)) {
-            let verdict = Verdict::Simple(Reason::ServerMemory);
-            prepared.statement.record_outcome(verdict.outcome());
-            prepared.standing.back_out(verdict, now, self.config.max_age);
+            prepared.back_out(Verdict::Simple(Reason::ServerMemory), now, &self.config);
         }
         if let Some(prepared) = self.statements.get(run.slot).filter(|_| cause == Cause::Proof) {
             prepared.standing.outdate(prepared.proven_at);

@@ -8,6 +8,7 @@ use crate::relay::connection::inbound::{Reply, status_in};
 use crate::relay::connection::study::Review;
 use crate::relay::connection::unnamed::Content;
 use crate::relay::connection::{Output, Phase, Relay, context};
+use crate::relay::policy::Verdict;
 use crate::relay::protocol::{FromServer, Route, read, report, write};
 use crate::{Error, Reason, TransactionStatus};
 
@@ -184,6 +185,10 @@ impl Relay {
             return None;
         }
         prepared.proven_at = run.sent_at;
+        if elapsed.is_some_and(|elapsed| prepared.trial.record_prepared(elapsed)) {
+            prepared.back_out(Verdict::Simple(Reason::SlowRun), run.sent_at, &self.config);
+            return None;
+        }
         let slow_run = elapsed.filter(|&elapsed| prepared.pace.is_suspicious(elapsed));
         if self.status == TransactionStatus::Failed {
             // There can be no second look, and it may be the plan that made the run time out.

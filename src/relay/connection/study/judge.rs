@@ -9,7 +9,7 @@ use crate::footprint::Footprint;
 use crate::lex::oid;
 use crate::relay::connection::request::Request;
 use crate::relay::policy::{Approval, Plan, Verdict, estimate};
-use crate::relay::proof::{FIRST_ADDED_TYPE, Findings, Partitioning, oid_array};
+use crate::relay::proof::{FIRST_ADDED_TYPE, Findings, Partitioning, name_array, oid_array};
 use crate::{Reason, RelayConfig};
 
 pub(super) const EXPLAIN: &str = "EXPLAIN (FORMAT YAML)";
@@ -36,6 +36,8 @@ pub(super) enum Inquiry {
     Domains(Vec<u32>),
     /// The generic plan.
     Plan(Vec<u32>),
+    /// The first key of each index that the plan may read much of.
+    FirstKeys(Vec<u32>, Box<Plan>),
 }
 
 impl Inquiry {
@@ -95,7 +97,21 @@ impl Inquiry {
             }
             Inquiry::Plan(types) => {
                 let plan = Plan::read(&replies.value()?, types.len())?;
-                Some(Finding::Reached(subject.verdict(types, plan)))
+                let seeks = &plan.risks.long_seeks;
+                if seeks.is_empty() {
+                    return Some(Finding::Reached(subject.verdict(types, plan)));
+                }
+                round.ask(&format!(
+                    "SELECT relname, pg_catalog.pg_get_indexdef(oid, 1, false) \
+                     FROM pg_catalog.pg_class WHERE relname OPERATOR(pg_catalog.=) ANY ({}) \
+                     AND relkind OPERATOR(pg_catalog.=) 'i'",
+                    name_array(&Vec::from_iter(seeks.iter().map(|seek| seek.index.clone())))
+                ));
+                Some(Finding::Pending(Inquiry::FirstKeys(types, Box::new(plan))))
+            }
+            Inquiry::FirstKeys(types, mut plan) => {
+                plan.risks.learn_first_keys(&replies.answers.pop_front()?);
+                Some(Finding::Reached(subject.verdict(types, *plan)))
             }
         }
     }
@@ -126,10 +142,12 @@ impl Subject<'_> {
             estimate::of_statement(self.footprint, self.findings, &plan, self.request.sql.len());
         if plan.prunes_partitions && !self.footprint.params.is_empty() {
             Verdict::Simple(Reason::Partitions)
-        } else if !plan.risky_params.is_empty() {
+        } else if plan.risks.suits_one_session {
+            Verdict::Simple(Reason::RiskyPlan)
+        } else if !plan.risks.params.is_empty() {
             self.pinning(
                 Reason::RiskyPlan,
-                [&plan.risky_params[..], &self.footprint.limits].concat(),
+                [&plan.risks.params[..], &self.footprint.limits].concat(),
                 types,
             )
         } else if server_bytes > self.config.max_server_bytes / 4 {

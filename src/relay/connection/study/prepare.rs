@@ -15,7 +15,7 @@ use crate::Reason;
 use crate::footprint::Footprint;
 use crate::relay::connection::Relay;
 use crate::relay::connection::statements::{Prepared, Proof, Slot};
-use crate::relay::policy::{Approval, Pace, Standing, Statement, Verdict};
+use crate::relay::policy::{Approval, Pace, Standing, Statement, Trial, Verdict};
 use crate::relay::proof::{Identity, Survey};
 
 /// No chapter is begun after the client has waited this long.
@@ -106,7 +106,10 @@ impl Relay {
         let mut preparation =
             Preparation { statement, slot, proof: None, awaited: None, started_at: now };
         self.open_study(to_server);
-        preparation.awaited = self.begin_chapter(&preparation, now, to_server).ok();
+        match self.begin_chapter(&preparation, now, to_server) {
+            Ok(awaited) => preparation.awaited = Some(awaited),
+            Err(stop) => self.give_up(&preparation, stop, now),
+        }
         self.await_replies(Task::Prepare(Box::new(preparation)), now, to_server);
     }
 
@@ -178,6 +181,9 @@ impl Relay {
             (_, Some(proof)) if proof.tentative_in.is_some() => {
                 Ok(self.begin_survey(footprint, Some(proof), to_server))
             }
+            (_, Some(proof)) if proof.findings.misses_a_call_in(footprint) => {
+                Err(Reason::Unprovable.into())
+            }
             (_, None) => Ok(self.begin_survey(footprint, None, to_server)),
             (Some(approval), Some(proof)) => Ok(self.parse(approval, proof, recalls, to_server)),
             // The judge relies on the findings, for one thing not to lock a thousand partitions.
@@ -232,6 +238,7 @@ impl Relay {
                 let prepared = Prepared {
                     name,
                     standing: self.standing_of(&statement)?,
+                    limits: proof.findings.limits_on(preparation.footprint()?, &approval.types),
                     approval,
                     proof,
                     recalls,
@@ -242,6 +249,7 @@ impl Relay {
                     proven_at: now,
                     runs: 0,
                     pace: Pace::starting_at(statement.simple_runs.mean()),
+                    trial: Trial::starting_at(statement.simple_runs.mean()),
                     statement,
                 };
                 prepared.statement.record_outcome(Ok(()));

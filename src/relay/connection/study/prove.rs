@@ -18,9 +18,9 @@ use crate::relay::proof::{self, Findings, Survey, literal};
 
 impl Relay {
     /// Whether the request's statement needs a witness: for a type that the server inferred and
-    /// will keep, or for a rule.
+    /// will keep, for a rule, or for its locks.
     pub(super) fn checks_columns(&self, footprint: &Footprint) -> bool {
-        self.request.types.contains(&oid::UNSPECIFIED)
+        self.request.types.iter().any(|&oid| oid == oid::UNSPECIFIED || proof::is_looked_up(oid))
             || self.request.pinned_from.is_some()
             || footprint.dependencies.write.is_some()
     }

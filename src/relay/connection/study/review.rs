@@ -32,9 +32,13 @@ impl Relay {
         match review {
             // The values are bound, so that they stay out of the server's logs and statistics.
             Review::SecondLook => {
-                let sql = format!("{EXPLAIN} {}", self.request.sql);
+                let mut queries = vec![self.request.sql.clone()];
+                queries.extend(seeks_on_their_own(prepared));
                 let (approval, values) = (prepared.approval.clone(), self.request.bind_for_text());
-                self.open_study(to_server).ask_with(&sql, &approval.types, &values);
+                let mut round = self.open_study(to_server);
+                for sql in queries {
+                    round.ask_with(&format!("{EXPLAIN} {sql}"), &approval.types, &values);
+                }
             }
             Review::Audit => {
                 let sql = format!(
@@ -59,12 +63,11 @@ impl Relay {
             return Next::Close;
         };
         let verdict = match review {
-            Review::SecondLook => second_look(prepared, &answer),
+            Review::SecondLook => second_look(prepared, &answer, replies),
             Review::Audit => self.audit(prepared, &answer),
         };
         if let Some(verdict) = verdict {
-            prepared.statement.record_outcome(verdict.outcome());
-            prepared.standing.back_out(verdict, now, self.config.max_age);
+            prepared.back_out(verdict, now, &self.config);
         }
         if prepared.recalls != prepared.standing.recalls() {
             self.statements.remove(slot);
@@ -87,10 +90,19 @@ impl Relay {
     }
 }
 
-fn second_look(prepared: &Prepared, yaml: &str) -> Option<Verdict> {
+/// A query for each lookup that the generic plan makes in a table that the statement names.
+fn seeks_on_their_own(prepared: &Prepared) -> impl Iterator<Item = String> {
+    prepared.approval.plan.seeks.iter().filter_map(|seek| {
+        let table = prepared.proof.dependencies.table_named(&seek.relation)?;
+        Some(format!("SELECT FROM {table} WHERE {}", seek.condition))
+    })
+}
+
+fn second_look(prepared: &Prepared, yaml: &str, mut seeks: Replies) -> Option<Verdict> {
     // A statement whose fresh plans keep being outgrown is not one that a single plan suits.
     const MOST_RECALLS: u32 = 8;
-    match prepared.approval.plan.second_look(&Plan::read(yaml, 0)?) {
+    let seeks = Vec::from_iter(std::iter::from_fn(|| Plan::read(&seeks.value()?, 0)));
+    match prepared.approval.plan.second_look(&Plan::read(yaml, 0)?, &seeks) {
         SecondLook::Sound => None,
         SecondLook::Outgrown if prepared.standing.recalls() < MOST_RECALLS => {
             prepared.standing.recall();

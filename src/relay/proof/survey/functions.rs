@@ -6,11 +6,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::body::Body;
 use super::{Survey, columns, number, numbers};
-use crate::lex::{Lexeme, Tokens};
+use crate::Reason;
+use crate::footprint::COMPARISONS;
 use crate::param::builtins::builtin;
+use crate::relay::proof::FIRST_ADDED_TYPE;
 use crate::relay::proof::sql::{Answer, EQUALS, has_value, name_array, oid_array};
-use crate::{Dialect, Reason};
 
 /// Objects from this OID up were made after `initdb`.
 const FIRST_USER_OID: u32 = 16_384;
@@ -19,9 +21,10 @@ const SQL_LANGUAGE: &str = "14";
 const COMPILED_LANGUAGES: [&str; 2] = ["12", "13"];
 /// The guard reads each of them on every run.
 const MOST_FUNCTIONS: usize = 48;
-/// Changes when a function's row does, even as seen from a snapshot that is older than the change.
-const VERSION: &str = "xmin::pg_catalog.text::pg_catalog.int8 OPERATOR(pg_catalog.+) \
-                       xmax::pg_catalog.text::pg_catalog.int8";
+/// Changes when a function's row does, even as seen from a snapshot that is older than the change,
+/// and when its schema is renamed.
+const VERSION: &str = "pg_catalog.hashtextextended(pg_catalog.concat_ws(' ', \
+                       oid, xmin, xmax, pronamespace::pg_catalog.regnamespace), 0)";
 
 #[derive(Default)]
 pub(super) struct Reached {
@@ -31,7 +34,7 @@ pub(super) struct Reached {
     hidden_names: BTreeSet<String>,
     hidden_oids: BTreeSet<u32>,
     /// The version of each function with one of `names` that is not built in.
-    versions: BTreeMap<u32, u64>,
+    versions: BTreeMap<u32, i128>,
 }
 
 /// Whether the text shows a call's arguments.
@@ -39,17 +42,25 @@ pub(super) struct Reached {
 enum Call {
     Named,
     Hidden,
+    /// By an operator or a cast, on a column or a parameter.
+    Implicit,
 }
 
 fn question(names: &str) -> String {
     format!(
         "SELECT oid, proname, {VERSION}, prolang, provolatile, proretset, \
          NOT prosecdef AND proconfig IS NULL, has_function_privilege(oid, 'EXECUTE'), \
+         pronargdefaults, \
          concat_ws(' ', prorettype, proargtypes, array_to_string(proallargtypes, ' ')), \
          CASE WHEN prolang = {SQL_LANGUAGE} THEN prosrc END \
          FROM pg_proc WHERE proname = ANY ({names}) AND oid >= {FIRST_USER_OID} LIMIT {}",
         MOST_FUNCTIONS + 1
     )
+}
+
+/// The question for all the functions that have the same names as these.
+fn question_about(oids: &[u32]) -> String {
+    question(&format!("ARRAY(SELECT proname FROM pg_proc WHERE oid = ANY ({}))", oid_array(oids)))
 }
 
 impl Survey {
@@ -61,8 +72,14 @@ impl Survey {
         }
     }
 
-    /// Asks for the added functions that the statement's operators and casts may call on constants.
+    /// Asks for the added functions that the statement may call without parentheses.
     pub(super) fn reach_implicit_functions(&mut self) {
+        self.reach_operators_and_casts(&format!("< {FIRST_ADDED_TYPE}"));
+        let sql = format!(
+            "SELECT proname FROM pg_proc WHERE oid >= {FIRST_USER_OID} \
+             AND (SELECT typtype IN ('c', 'p') FROM pg_type WHERE oid = proargtypes[0])"
+        );
+        self.ask(Survey::read_row_functions, sql);
         let operators = &self.dependencies.constant_operators;
         if !operators.is_empty() {
             self.reach_operators(&format!("oprname = ANY ({})", name_array(operators)));
@@ -73,6 +90,37 @@ impl Survey {
                 format!("SELECT castfunc FROM pg_cast WHERE oid >= {FIRST_USER_OID}"),
             );
         }
+    }
+
+    /// Asks for the added casts and operators that are not compiled, where the newer of their two
+    /// types meets a condition.
+    pub(super) fn reach_operators_and_casts(&mut self, condition: &str) {
+        let mut operators = self.dependencies.operators.clone();
+        operators.extend(COMPARISONS.map(str::to_owned));
+        let sql = format!(
+            "SELECT oid FROM pg_proc WHERE prolang NOT IN ({}) AND oid = ANY (ARRAY(\
+                 SELECT castfunc FROM pg_cast WHERE oid >= {FIRST_USER_OID} \
+                 AND greatest(castsource, casttarget) {condition} UNION ALL \
+                 SELECT oprcode FROM pg_operator WHERE oid >= {FIRST_USER_OID} \
+                 AND greatest(oprleft, oprright) {condition} AND oprname = ANY ({})))",
+            COMPILED_LANGUAGES.join(", "),
+            name_array(&operators)
+        );
+        self.ask(Survey::read_implicit_functions, sql);
+    }
+
+    fn read_implicit_functions(&mut self, answer: &Answer) -> Result<(), Reason> {
+        if !answer.is_empty() {
+            let sql = question_about(&numbers(answer)?);
+            self.ask(|survey, answer| survey.read_functions(answer, Call::Implicit), sql);
+        }
+        Ok(())
+    }
+
+    fn read_row_functions(&mut self, answer: &Answer) -> Result<(), Reason> {
+        self.findings.row_functions = answer.concat();
+        self.findings.row_functions.dedup();
+        Ok(())
     }
 
     pub(super) fn reach_operators(&mut self, condition: &str) {
@@ -90,9 +138,7 @@ impl Survey {
     pub(super) fn reach_hidden_functions(&mut self, mut oids: Vec<u32>) {
         oids.retain(|&oid| self.functions.hidden_oids.insert(oid));
         if !oids.is_empty() {
-            let list = oid_array(&oids);
-            let sql =
-                question(&format!("ARRAY(SELECT proname FROM pg_proc WHERE oid = ANY ({list}))"));
+            let sql = question_about(&oids);
             self.ask(|survey, answer| survey.read_functions(answer, Call::Hidden), sql);
         }
     }
@@ -106,30 +152,51 @@ impl Survey {
         }
     }
 
+    /// Whether the planner may find that a call has only constant arguments.
+    fn may_be_constant(&self, name: &str, call: Call) -> bool {
+        let is_among = |names: &[String]| names.iter().any(|known| known == name);
+        let has_views = !self.relations.views.is_empty();
+        match call {
+            Call::Named => {
+                is_among(&self.dependencies.constant_calls)
+                    || has_views && is_among(&self.dependencies.column_calls)
+            }
+            Call::Hidden => true,
+            Call::Implicit => has_views,
+        }
+    }
+
     fn read_functions(&mut self, answer: &Answer, call: Call) -> Result<(), Reason> {
-        let mut inlined = Vec::new();
+        let mut copied_into_plans = Vec::new();
+        let mut strings = Vec::new();
         let mut called_by_inlined = Vec::new();
         let mut named_types = Vec::new();
         for row in answer {
-            let [oid, name, version, language, volatility, is_set, is_plain, may_run, types, body] =
-                columns(row)?;
+            let (identity, traits) = row.split_at_checked(3).ok_or(Reason::Unprovable)?;
+            let [oid, name, version] = columns(identity)?;
+            let [language, volatility, is_set, is_plain, may_run, defaults, types, body] =
+                columns(traits)?;
             let oid: u32 = number(oid)?;
             self.functions.names.insert(name.to_owned());
             self.functions.versions.insert(oid, number(version)?);
 
-            let is_constant = self.dependencies.constant_calls.iter().any(|known| known == name);
-            let may_fold = volatility == "i" && (call == Call::Hidden || is_constant);
+            let may_fold = volatility == "i" && self.may_be_constant(name, call);
             if may_fold && !COMPILED_LANGUAGES.contains(&language) {
                 return Err(Reason::ImmutableFunction);
             }
-            let may_inline = language == SQL_LANGUAGE && is_plain == "t";
-            if may_inline && is_set == "t" && volatility != "v" {
+            let is_plain_sql = language == SQL_LANGUAGE && is_plain == "t";
+            if is_plain_sql && is_set == "t" && volatility != "v" {
                 // Its body becomes part of the plan, and may name any relation.
                 return Err(Reason::Unprovable);
             }
+            let body = Body::new(body);
+            let may_inline = is_plain_sql && !body.reads_or_fills_a_table();
             if may_inline {
-                inlined.push(oid);
-                called_by_inlined.extend(calls_in(body));
+                called_by_inlined.extend(body.calls());
+                strings.extend(body.strings()?);
+            }
+            if may_inline || defaults != "0" {
+                copied_into_plans.push(oid);
             }
             if may_inline || may_fold {
                 // The call is no longer in the plan, so running the plan does not check this.
@@ -152,8 +219,12 @@ impl Survey {
         if self.functions.versions.len() > MOST_FUNCTIONS {
             return Err(Reason::Unprovable);
         }
-        // A body written as `BEGIN ATOMIC` has no text, but its dependencies are recorded.
-        self.follow_references("pg_proc", "oid", &inlined);
+        // What the defaults of arguments call is recorded, as it is for a `BEGIN ATOMIC` body.
+        self.follow_references("pg_proc", "oid", &copied_into_plans);
+        if !strings.is_empty() {
+            self.reach_labels(&format!("enumlabel = ANY ({})", name_array(&strings)));
+            self.findings.inlined_strings.extend(strings);
+        }
         self.reach_hidden_names(called_by_inlined);
         self.reach_types(named_types)
     }
@@ -172,27 +243,11 @@ impl Survey {
         if self.functions.versions.is_empty() {
             return self.assert(format!("NOT EXISTS (SELECT {functions})"));
         }
-        let total = self.functions.versions.values().sum::<u64>().to_string();
+        let total = self.functions.versions.values().sum::<i128>().to_string();
         self.assert(has_value(
             &format!("(SELECT pg_catalog.sum({VERSION}) {functions})"),
             &total,
             "numeric",
         ));
     }
-}
-
-/// Every name in a function's body that a parenthesis follows.
-fn calls_in(body: &str) -> Vec<String> {
-    let tokens =
-        Vec::from_iter(Tokens::new(body.as_bytes(), Dialect::default()).without_comments());
-    let calls = tokens.windows(2).filter(|pair| pair[1].is(body.as_bytes(), "("));
-    let name_of = |pair: &[crate::lex::Token]| {
-        let spelling = body.get(pair[0].span())?;
-        match pair[0].kind {
-            Lexeme::Word => Some(spelling.to_ascii_lowercase()),
-            Lexeme::QuotedName => Some(spelling.trim_matches('"').replace("\"\"", "\"")),
-            _ => None,
-        }
-    };
-    calls.filter_map(name_of).collect()
 }

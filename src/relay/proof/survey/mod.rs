@@ -4,16 +4,21 @@
 //! It is a list of small questions, each of whose answers may add more. One large query would take
 //! a new backend several milliseconds to plan, even for the plain table that most statements name.
 
+mod body;
+mod columns;
 mod functions;
 mod names;
+mod policies;
 mod relations;
 mod types;
 
 use ahash::AHashSet;
 
+use self::columns::LimitedColumn;
+use super::Limit;
 use super::sql::{Answer, has_value};
 use crate::Reason;
-use crate::footprint::Dependencies;
+use crate::footprint::{Dependencies, Footprint};
 
 /// How a reached relation is divided.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +51,11 @@ pub(crate) struct Cautions {
 pub(crate) struct Findings {
     facts: Vec<String>,
     labels: Vec<Label>,
+    /// The strings in the bodies of the functions that a plan may hold.
+    inlined_strings: Vec<String>,
+    /// The names of the added functions that can be called on a row as if they were its columns.
+    row_functions: Vec<String>,
+    limited_columns: Vec<LimitedColumn>,
     pub cautions: Cautions,
     /// The catalog was read under a transaction's snapshot, which may be older than its locks.
     pub is_from_old_snapshot: bool,
@@ -63,7 +73,8 @@ impl Findings {
         // Arrays may quote or escape the characters of a label.
         let plain = |text: &str| text.replace(['"', '\\'], "");
         let is_used = |label: &&Label| {
-            inline_strings.iter().any(|string| match string.trim_start().starts_with(['{', '[']) {
+            let mut strings = inline_strings.iter().chain(&self.inlined_strings);
+            strings.any(|string| match string.trim_start().starts_with(['{', '[']) {
                 true if plain(string).contains(&plain(&label.text)) => true,
                 _ => *string == label.text,
             })
@@ -75,6 +86,27 @@ impl Findings {
         };
         let label_facts = self.labels.iter().filter(is_used).map(keeps_its_text);
         self.facts.iter().cloned().chain(label_facts).collect()
+    }
+
+    /// Whether the statement may call a function in a way that the survey has not followed.
+    pub fn misses_a_call_in(&self, footprint: &Footprint) -> bool {
+        self.row_functions.iter().any(|name| footprint.fields.contains(name))
+    }
+
+    /// The index of each parameter that may not fit its column, with that column's limit.
+    pub fn limits_on(&self, footprint: &Footprint, types: &[u32]) -> Vec<(usize, Limit)> {
+        let mut limits = Vec::new();
+        for store in &footprint.stores {
+            let mut columns = self.limited_columns.iter();
+            let Some(column) = columns.find(|column| column.is(&store.table, &store.column)) else {
+                continue;
+            };
+            let may_not_fit =
+                |&index: &usize| types.get(index).is_some_and(|&oid| column.limit.applies_to(oid));
+            let params = store.params.iter().copied().filter(may_not_fit);
+            limits.extend(params.map(|index| (index, column.limit)));
+        }
+        limits
     }
 
     /// Whether the facts depend on which strings are inline.
@@ -99,6 +131,7 @@ pub(crate) struct Survey {
     answered: usize,
     findings: Findings,
     relations: relations::Reached,
+    columns: columns::Reached,
     functions: functions::Reached,
     types: AHashSet<u32>,
 }
@@ -121,6 +154,7 @@ impl Survey {
             answered: 0,
             findings: Findings::default(),
             relations: relations::Reached::default(),
+            columns: columns::Reached::default(),
             functions: functions::Reached::default(),
             types: AHashSet::new(),
         };
@@ -144,12 +178,16 @@ impl Survey {
             (question.reader)(self, &answer)?;
             self.answered += 1;
         }
+        if self.open.is_empty() {
+            self.reach_owners_of_views()?;
+        }
         if self.answered > MOST_QUESTIONS { Err(Reason::Unprovable) } else { Ok(()) }
     }
 
     /// The findings of a complete survey.
     pub fn finish(mut self) -> Findings {
         self.add_census_of_functions();
+        self.find_limited_columns();
         let mut seen = AHashSet::new();
         self.findings.facts.retain(|fact| seen.insert(fact.clone()));
         self.findings

@@ -73,6 +73,11 @@ impl Survey {
         for (lookup, value) in lookups.iter().zip(&values[settings.len()..]) {
             let (expression, type_name) = expression(lookup);
             self.assert(has_value(&expression, value, type_name));
+            if let Lookup::Scanned(name) | Lookup::Inserted(name) = lookup
+                && self.dependencies.modifies
+            {
+                self.columns.tables.entry(number(value)?).or_default().push(name.clone());
+            }
             match lookup {
                 Lookup::Scanned(_) => scanned.push(number(value)?),
                 Lookup::Inserted(_) => inserted.push(number(value)?),
@@ -92,6 +97,12 @@ impl Survey {
 
     pub(super) fn assert_role(&mut self) {
         self.assert(has_value(ROLE, &self.session.role, "name"));
+    }
+
+    /// For facts that are read from a catalog's table, which an old snapshot would hide changes in.
+    pub(super) fn assert_fresh_snapshots(&mut self) -> Result<(), Reason> {
+        self.assert(has_value(&setting("transaction_isolation"), "read committed", "text"));
+        if self.findings.is_from_old_snapshot { Err(Reason::Unprovable) } else { Ok(()) }
     }
 
     /// Under other schemas the server finds functions and operators anew, but it keeps the

@@ -1,4 +1,4 @@
-//! The part of a survey that follows relations: views, policies, defaults and partitions.
+//! The part of a survey that follows relations: views and partitions.
 
 use ahash::AHashSet;
 
@@ -17,6 +17,9 @@ pub(super) struct Reached {
     /// Those that the statement only inserts into. No plan covers their partitions.
     only_inserted: AHashSet<u32>,
     partitions: usize,
+    pub views: Vec<u32>,
+    /// Those with row security whose policies have yet to be compared with the owners of `views`.
+    pub secured: Vec<u32>,
 }
 
 impl Survey {
@@ -43,13 +46,7 @@ impl Survey {
                  relhasrules, relhassubclass, relnatts FROM pg_class WHERE oid = ANY ({list})"
             ),
         );
-        self.ask(
-            Survey::read_column_types,
-            format!(
-                "SELECT attrelid, atttypid, atthasdef FROM pg_attribute \
-                 WHERE attrelid = ANY ({list}) AND attnum > 0"
-            ),
-        );
+        self.reach_columns(&relations);
     }
 
     fn read_relations(&mut self, answer: &Answer) -> Result<(), Reason> {
@@ -88,27 +85,14 @@ impl Survey {
         self.follow_references("pg_rewrite", "ev_class", &views);
         self.measure("pg_rewrite", "ev_action", "ev_class", &views);
         self.follow_policies(&secured);
+        self.relations.views.extend(views);
+        self.relations.secured.extend(secured);
         if !parents.is_empty() {
             let (list, limit) = (oid_array(&parents), FEW_PARTITIONS + 1);
             let sql = format!("SELECT inhrelid FROM pg_inherits WHERE inhparent = ANY ({list})");
             self.ask(Survey::read_partitions, format!("{sql} LIMIT {limit}"));
         }
         Ok(())
-    }
-
-    fn read_column_types(&mut self, answer: &Answer) -> Result<(), Reason> {
-        let mut types = Vec::new();
-        let mut with_defaults = Vec::new();
-        for row in answer {
-            let [relation, type_oid, has_default] = columns(row)?;
-            types.push(number(type_oid)?);
-            if has_default == "t" && self.dependencies.modifies {
-                with_defaults.push(number(relation)?);
-            }
-        }
-        with_defaults.dedup();
-        self.follow_references("pg_attrdef", "adrelid", &with_defaults);
-        self.reach_types(types)
     }
 
     fn read_partitions(&mut self, answer: &Answer) -> Result<(), Reason> {
@@ -121,27 +105,8 @@ impl Survey {
         Ok(())
     }
 
-    /// Which policies apply is decided during analysis, and a change of membership does not make
-    /// the server decide again.
-    fn follow_policies(&mut self, secured: &[u32]) {
-        if secured.is_empty() {
-            return;
-        }
-        self.assert_role();
-        self.follow_references("pg_policy", "polrelid", secured);
-        self.measure("pg_policy", "concat(polqual, polwithcheck)", "polrelid", secured);
-        self.ask(
-            Survey::read_policy_roles,
-            format!(
-                "SELECT role, pg_has_role(role, 'USAGE') FROM pg_policy, unnest(polroles) role \
-                 WHERE polrelid = ANY ({}) AND role <> 0",
-                oid_array(secured)
-            ),
-        );
-    }
-
     /// Asks for the lengths of the trees that `catalog` stores, where `column` is one of `owners`.
-    fn measure(&mut self, catalog: &str, tree: &str, column: &str, owners: &[u32]) {
+    pub(super) fn measure(&mut self, catalog: &str, tree: &str, column: &str, owners: &[u32]) {
         let read = |survey: &mut Survey, answer: &Answer| {
             survey.findings.definitions +=
                 numbers(answer)?.into_iter().map(|length| length as usize).sum::<usize>();
@@ -158,30 +123,23 @@ impl Survey {
         }
     }
 
-    fn read_policy_roles(&mut self, answer: &Answer) -> Result<(), Reason> {
-        for row in answer {
-            let [role, is_member] = columns(row)?;
-            let role: u32 = number(role)?;
-            let membership = format!("pg_catalog.pg_has_role({role}::pg_catalog.oid, 'USAGE')");
-            self.assert(has_value(&membership, is_member, "bool"));
-        }
-        Ok(())
-    }
-
     /// Asks for the relations, functions and operators that the rows of `catalog` refer to, where
     /// `column` is one of `owners`.
     pub(super) fn follow_references(&mut self, catalog: &str, column: &str, owners: &[u32]) {
-        if owners.is_empty() {
-            return;
+        if !owners.is_empty() {
+            let condition = format!("{column} = ANY ({})", oid_array(owners));
+            self.follow_references_where(catalog, &condition);
         }
+    }
+
+    pub(super) fn follow_references_where(&mut self, catalog: &str, condition: &str) {
         self.ask(
             Survey::read_references,
             format!(
                 "SELECT refclassid, refobjid FROM pg_depend WHERE classid = '{catalog}'::regclass \
-                 AND objid = ANY (ARRAY(SELECT oid FROM {catalog} WHERE {column} = ANY ({}))) \
+                 AND objid = ANY (ARRAY(SELECT oid FROM {catalog} WHERE {condition})) \
                  AND refclassid IN ('pg_class'::regclass, {PG_PROC}, {PG_OPERATOR}) \
-                 AND deptype = 'n'",
-                oid_array(owners)
+                 AND deptype = 'n'"
             ),
         );
     }

@@ -2,15 +2,9 @@
 
 use super::{Label, Survey, columns, number};
 use crate::Reason;
-use crate::relay::proof::FIRST_ADDED_TYPE;
 use crate::relay::proof::sql::{Answer, EQUALS, has_value, oid_array};
+use crate::relay::proof::{ALIAS_TYPES, FIRST_ADDED_TYPE};
 
-/// `regproc`, `regclass` and the other aliases of `oid`, and their arrays. A string of one of
-/// these types is looked up during analysis.
-const ALIAS_TYPES: [u32; 22] = [
-    24, 1008, 2202, 2203, 2204, 2205, 2206, 2207, 2208, 2209, 2210, 2211, 3734, 3735, 3769, 3770,
-    4089, 4090, 4096, 4097, 4191, 4192,
-];
 const MOST_LABELS: usize = 2_000;
 
 impl Survey {
@@ -24,11 +18,12 @@ impl Survey {
             self.ask(
                 Survey::read_types,
                 format!(
-                    "SELECT oid, typtype, typelem, typbasetype, typdefault FROM pg_type \
-                     WHERE oid = ANY ({})",
+                    "SELECT oid, typtype, typelem, typbasetype, typtypmod, typdefault \
+                     FROM pg_type WHERE oid = ANY ({})",
                     oid_array(&types)
                 ),
             );
+            self.reach_operators_and_casts(&format!("= ANY ({})", oid_array(&types)));
         }
         Ok(())
     }
@@ -39,9 +34,12 @@ impl Survey {
         let mut domains = Vec::new();
         let mut inner_types = Vec::new();
         for row in answer {
-            let [oid, kind, element, base, default] = columns(row)?;
+            let [oid, kind, element, base, modifier, default] = columns(row)?;
             let oid: u32 = number(oid)?;
             inner_types.extend([number::<u32>(element)?, number(base)?]);
+            if kind == "d" {
+                self.columns.domains.insert(oid, (number(base)?, number(modifier)?));
+            }
             match kind {
                 // The server does not analyse a statement again when a composite's fields change.
                 "c" if has_inline_strings || self.dependencies.uses_fields => {
@@ -65,16 +63,17 @@ impl Survey {
         }
         self.follow_references("pg_type", "oid", &domains);
         if !enums.is_empty() {
-            self.ask(
-                Survey::read_labels,
-                format!(
-                    "SELECT enumlabel, format_type(enumtypid, NULL) FROM pg_enum \
-                     WHERE enumtypid = ANY ({}) LIMIT {MOST_LABELS}",
-                    oid_array(&enums)
-                ),
-            );
+            self.reach_labels(&format!("enumtypid = ANY ({})", oid_array(&enums)));
         }
         self.reach_types(inner_types)
+    }
+
+    pub(super) fn reach_labels(&mut self, condition: &str) {
+        let sql = format!(
+            "SELECT enumlabel, format_type(enumtypid, NULL) FROM pg_enum WHERE {condition} \
+             LIMIT {MOST_LABELS}"
+        );
+        self.ask(Survey::read_labels, sql);
     }
 
     fn read_labels(&mut self, answer: &Answer) -> Result<(), Reason> {

@@ -1,10 +1,14 @@
 //! What a statement's text leaves for the catalog and the session's settings to decide. The relay
 //! proves on each run that none of it has changed since the statement was prepared.
 
+mod stores;
+
 use std::ops::Range;
 
+pub(crate) use stores::{Column, Store};
+
 use crate::ast::scope::{Ctes, ScopedVisitor, walk_scoped};
-use crate::ast::{AExpr, Constant, FuncCall, List, Node, RangeVar, TypeCast};
+use crate::ast::{AExpr, ColumnRef, Constant, FuncCall, List, Node, RangeVar, TypeCast};
 use crate::param::builtins::{builtin, is_builtin_type};
 use crate::{Dialect, Error, Limits, Tree};
 
@@ -44,6 +48,10 @@ pub(crate) struct Dependencies {
     pub functions: Vec<String>,
     /// Those of them that the planner may find to have only constant arguments.
     pub constant_calls: Vec<String>,
+    /// Those that are given a column and no parameter. A view's column may be a constant.
+    pub column_calls: Vec<String>,
+    /// The operators that it uses, apart from the comparisons, which nearly every statement does.
+    pub operators: Vec<String>,
     /// The operators that the planner may find to have only constant operands.
     pub constant_operators: Vec<String>,
     /// It casts a constant to a type that is not built in, which may call a function.
@@ -58,19 +66,37 @@ pub(crate) struct Dependencies {
     pub uses_fields: bool,
 }
 
+impl Dependencies {
+    /// How the text spells a relation that it scans.
+    pub fn table_named(&self, name: &str) -> Option<&str> {
+        let last_part = quoted([name].into_iter());
+        self.lookups.iter().find_map(|lookup| match lookup {
+            Lookup::Scanned(table) if table.ends_with(&last_part) => Some(table.as_str()),
+            _ => None,
+        })
+    }
+}
+
+pub(crate) const COMPARISONS: [&str; 6] = ["=", "<>", "<", "<=", ">", ">="];
+
 /// One `$n` in the text.
 pub(crate) struct ParamUse {
     /// The index of the parameter, from 0.
     pub index: usize,
     pub span: Range<usize>,
+    /// A cast in its place could give its name to a column of the result.
+    pub may_name_a_column: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Footprint {
     pub dependencies: Dependencies,
     pub inline_strings: Vec<String>,
+    /// The last part of each name like `t.a`, which is a call of `a(t)` if there is no such column.
+    pub fields: Vec<String>,
     /// In text order.
     pub params: Vec<ParamUse>,
+    pub stores: Vec<Store>,
     /// The indices of the parameters that are a whole LIMIT or OFFSET.
     pub limits: Vec<usize>,
     /// The indices of those that are a whole argument of a function that might take any type.
@@ -88,9 +114,11 @@ pub(crate) struct Footprint {
 impl Footprint {
     pub fn of(sql: &str, dialect: Dialect) -> Result<Footprint, Error> {
         let tree = Tree::parse(sql, dialect, Limits::default())?;
-        let has_subqueries = tree
-            .walk()
-            .any(|node| matches!(node, Node::RangeSubselect(_) | Node::CommonTableExpr(_)));
+        let has_function_in_from = tree.walk().any(|node| matches!(node, Node::RangeFunction(_)));
+        let has_subqueries = has_function_in_from
+            || tree
+                .walk()
+                .any(|node| matches!(node, Node::RangeSubselect(_) | Node::CommonTableExpr(_)));
         let mut tracer = Tracer { sql, has_subqueries, footprint: Footprint::default() };
         for statement in tree.statements() {
             tracer.footprint.dependencies.write = write_of(statement);
@@ -100,6 +128,12 @@ impl Footprint {
         footprint.params.sort_unstable_by_key(|param| param.span.start);
         let dependencies = &mut footprint.dependencies;
         dependencies.has_inline_strings = !footprint.inline_strings.is_empty();
+        make_a_set(&mut footprint.fields);
+        // The alias of a function in FROM can stand for a value of any type, and not only a row.
+        if has_function_in_from {
+            dependencies.functions.extend_from_slice(&footprint.fields);
+            dependencies.constant_calls.extend_from_slice(&footprint.fields);
+        }
         let scans = |lookups: &[Lookup]| {
             lookups.iter().filter(|lookup| matches!(lookup, Lookup::Scanned(_))).count()
         };
@@ -108,6 +142,8 @@ impl Footprint {
         footprint.repeats = mentions - scans(&dependencies.lookups);
         make_a_set(&mut dependencies.functions);
         make_a_set(&mut dependencies.constant_calls);
+        make_a_set(&mut dependencies.column_calls);
+        make_a_set(&mut dependencies.operators);
         make_a_set(&mut dependencies.constant_operators);
         make_a_set(&mut dependencies.settings);
         Ok(footprint)
@@ -149,10 +185,18 @@ impl<'a> ScopedVisitor<'a> for Tracer<'_> {
             | Node::DeleteStmt(_)
             | Node::MergeStmt(_) => {
                 dependencies.modifies = true;
+                self.footprint.stores.extend(stores::of(node));
             }
-            Node::AIndirection(_) | Node::RowExpr(_) | Node::RangeFunction(_) => {
+            Node::AIndirection(access) => {
                 dependencies.uses_fields = true;
+                // `(a).f` is a call of `f(a)` if there is no such field.
+                for name in access.indirection().iter().filter_map(Node::as_str) {
+                    dependencies.functions.push(name.to_owned());
+                    dependencies.constant_calls.push(name.to_owned());
+                }
             }
+            Node::RowExpr(_) | Node::RangeFunction(_) => dependencies.uses_fields = true,
+            Node::ColumnRef(column) => self.column(column),
             Node::ResTarget(target) => dependencies.uses_fields |= !target.indirection().is_empty(),
             Node::JoinExpr(_) => self.footprint.joins += 1,
             Node::AStar(_) => self.footprint.has_star = true,
@@ -161,7 +205,7 @@ impl<'a> ScopedVisitor<'a> for Tracer<'_> {
                 let limits = select.limit_count().into_iter().chain(select.limit_offset());
                 self.footprint.limits.extend(limits.filter_map(param_index));
             }
-            Node::ParamRef(param) => self.param(param_index(node), param.location()),
+            Node::ParamRef(param) => self.param(param_index(node), param.location(), parent),
             Node::AConst(literal) => self.literal(literal.value()),
             Node::TypeCast(cast) => self.cast(cast),
             Node::AExpr(operation) => self.operator(operation),
@@ -172,12 +216,27 @@ impl<'a> ScopedVisitor<'a> for Tracer<'_> {
 }
 
 impl Tracer<'_> {
-    fn param(&mut self, index: Option<usize>, location: Option<usize>) {
+    fn column(&mut self, column: ColumnRef<'_>) {
+        let field = column.fields().iter().skip(1).last().and_then(Node::as_str);
+        self.footprint.fields.extend(field.map(str::to_owned));
+    }
+
+    fn param(&mut self, index: Option<usize>, location: Option<usize>, parent: Option<Node<'_>>) {
         let (Some(index), Some(start)) = (index, location) else {
             return self.footprint.is_unprovable = true;
         };
         let digits = self.sql[start + 1..].bytes().take_while(u8::is_ascii_digit).count();
-        self.footprint.params.push(ParamUse { index, span: start..start + 1 + digits });
+        let may_name_a_column = matches!(
+            parent,
+            Some(
+                Node::ResTarget(_)
+                    | Node::CaseExpr(_)
+                    | Node::CollateClause(_)
+                    | Node::AIndirection(_)
+            )
+        );
+        let span = start..start + 1 + digits;
+        self.footprint.params.push(ParamUse { index, span, may_name_a_column });
     }
 
     /// The text does not say which type a string will be read as, so its characters decide which
@@ -206,8 +265,13 @@ impl Tracer<'_> {
             !self.is_variable(operand)
                 && !matches!(operand.as_constant(), Some(Constant::String(_) | Constant::Null))
         };
-        self.footprint.dependencies.has_constant_cast |=
-            !is_builtin_type(name) && cast.arg().is_some_and(is_cast_constant);
+        if cast.arg().is_some_and(is_cast_constant) {
+            let dependencies = &mut self.footprint.dependencies;
+            dependencies.has_constant_cast |= !is_builtin_type(name);
+            if matches!(name, "text" | "varchar" | "bpchar") {
+                dependencies.settings.extend(["bytea_output", "extra_float_digits"]);
+            }
+        }
         if !name.starts_with("reg") || !is_builtin_type(name) {
             return;
         }
@@ -227,13 +291,16 @@ impl Tracer<'_> {
 
     fn operator(&mut self, operation: AExpr<'_>) {
         self.schema_of(operation.name());
+        let name = operation.name().last_name().unwrap_or_default();
+        if !COMPARISONS.contains(&name) {
+            self.footprint.dependencies.operators.push(name.to_owned());
+        }
         if !operation
             .lexpr()
             .into_iter()
             .chain(operation.rexpr())
             .any(|side| self.is_variable(side))
         {
-            let name = operation.name().last_name().unwrap_or_default();
             self.footprint.dependencies.constant_operators.push(name.to_owned());
         }
         let is_null =
@@ -269,6 +336,8 @@ impl Tracer<'_> {
         dependencies.functions.push(name.to_owned());
         if is_constant {
             dependencies.constant_calls.push(name.to_owned());
+        } else if !arguments.iter().any(|argument| matches!(bare(argument), Node::ParamRef(_))) {
+            dependencies.column_calls.push(name.to_owned());
         }
         if known.is_none() && arguments.len() == 1 {
             dependencies.lookups.push(Lookup::PossibleCast(qualified_name(call.funcname())));
