@@ -121,6 +121,8 @@ struct Backend {
     announced_pid: Option<u32>,
     is_behind_pooler: bool,
     is_standby: bool,
+    /// It has been asked some of a survey's questions, and so has loaded the catalogs for them.
+    has_rehearsed: bool,
 }
 
 /// Where one call of the host's puts its output, and its time if the host gave one.

@@ -40,6 +40,8 @@ pub(super) enum Awaited {
         tentative: Option<Arc<Proof>>,
     },
     Survey(Box<Survey>),
+    /// Some of a survey's questions, only to fill the backend's caches.
+    Rehearsal,
     /// Whether the server accepts a new proof.
     NewProof(Box<Proof>),
     Judgement(Inquiry),
@@ -225,6 +227,7 @@ impl Relay {
             Awaited::Survey(survey) => {
                 self.continue_survey(preparation, Some(survey), replies, to_server)
             }
+            Awaited::Rehearsal => check(&replies).map(|()| None),
             Awaited::NewProof(proof) => self.adopt_proof(preparation, *proof, replies),
             Awaited::Judgement(inquiry) => {
                 check(&replies)?;

@@ -1,8 +1,11 @@
 //! The chapter of a study that surveys the catalog and gives the server a witness and a guard.
 //!
 //! The statement's relations are locked from its first round to its last, so the guard's stamp
-//! belongs to the very state that was surveyed.
+//! belongs to the very state that was surveyed. It cannot therefore be spread over several of the
+//! client's runs, and yet a new backend needs about 3 ms for it, nearly all to fill its caches. So
+//! a connection first *rehearses* half of the questions, in a chapter whose answers are dropped.
 
+use std::mem;
 use std::sync::Arc;
 
 use super::Step;
@@ -65,15 +68,17 @@ impl Relay {
                 self.propose(preparation.slot.session, footprint, survey.finish(), to_server);
             return Ok(Some(Awaited::NewProof(Box::new(proof))));
         }
+        let is_rehearsal = !mem::replace(&mut self.backend.has_rehearsed, true);
+        let skipped = if is_rehearsal { questions.len() / 2 } else { 0 };
         // The path is put back within the round, so the server has no change of it to report.
         let mut round = self.round(to_server);
         round.command("SET LOCAL search_path = pg_catalog, pg_temp");
-        for question in questions {
+        for question in &questions[skipped..] {
             round.ask(question);
         }
         let search_path = literal(survey.search_path());
         round.command(&format!("SELECT set_config('search_path', {search_path}, true)"));
-        Ok(Some(Awaited::Survey(survey)))
+        Ok(Some(if is_rehearsal { Awaited::Rehearsal } else { Awaited::Survey(survey) }))
     }
 
     /// Parses the witness and the guard, and runs the guard for its stamp.
