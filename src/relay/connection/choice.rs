@@ -50,6 +50,7 @@ impl Relay {
                 Some(pins.reason)
             }
             Some(Verdict::Simple(reason)) => Some(reason),
+            _ if self.lifespan.is_likely_short() => Some(Reason::NewConnection),
             Some(Verdict::Prepare(_)) | None => {
                 self.statements.count_run(slot, &statement, now, &self.config).err()
             }

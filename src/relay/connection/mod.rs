@@ -35,7 +35,7 @@ use self::run::{Recovery, Run};
 use self::statements::Statements;
 use self::study::Study;
 use self::unnamed::Unnamed;
-use super::policy::Version;
+use super::policy::{Lifespan, Version};
 use super::protocol::write::Writer;
 use super::protocol::{Framer, FromClient, FromServer, Queue};
 use crate::{
@@ -90,6 +90,7 @@ pub struct Relay {
     backend: Backend,
     prediction: Prediction,
     statements: Statements,
+    lifespan: Lifespan,
     unnamed: Unnamed,
     columns: ColumnTypes,
     /// The client offered more while the relay was busy, so it is pipelining.
@@ -161,6 +162,7 @@ impl Relay {
             backend: Backend::default(),
             prediction: Prediction::default(),
             statements: Statements::new(group.random()),
+            lifespan: group.new_lifespan(),
             unnamed: Unnamed::default(),
             columns: ColumnTypes::default(),
             was_kept_waiting: false,

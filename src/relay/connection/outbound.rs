@@ -212,6 +212,7 @@ impl Relay {
         now: Instant,
         to_server: &mut Vec<u8>,
     ) {
+        self.lifespan.count_query();
         match self.choose(instead.is_none(), now) {
             Choice::Run(slot) => self.start_run(slot, now, to_server),
             Choice::Pass(reason) => self.pass_request(instead.unwrap_or(reason), now, to_server),

@@ -1,6 +1,7 @@
 //! What one backend has prepared, and what may be prepared on it next. No I/O.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use ahash::{AHashMap, RandomState};
@@ -18,8 +19,8 @@ use crate::{Reason, RelayConfig};
 
 /// A statement that has run this often before it fails was not prepared in vain.
 const PROVEN_RUNS: u32 = 32;
-/// Proofs that no statement uses are kept for those that are about to be prepared afresh.
-const MOST_UNUSED_PROOFS: usize = 8;
+/// A relay that only observes supposes that a statement would be prepared after this many runs.
+const UNCOUNTED_RUNS: u32 = 8;
 
 /// The keys of a statement and of the session that it was prepared in.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,6 +47,8 @@ pub(super) struct Proof {
     pub tentative_in: Option<u64>,
     /// The row that the guard returns while nothing has changed.
     pub stamp: Vec<u8>,
+    /// No statement has been prepared with it yet.
+    pub is_new: AtomicBool,
     pub server_bytes: usize,
 }
 
@@ -58,6 +61,8 @@ pub(super) struct Prepared {
     /// The standing's count of recalls when this was prepared.
     pub recalls: u32,
     pub returns_rows: bool,
+    /// It was the first to use its proof.
+    pub took_a_survey: bool,
     /// The index of each parameter that may not fit its column, with that column's limit.
     pub limits: Vec<(usize, Limit)>,
     /// The session's `client_connection_check_interval`.
@@ -81,7 +86,7 @@ impl Prepared {
 
 impl Drop for Prepared {
     fn drop(&mut self) {
-        self.statement.record_return(self.runs);
+        self.statement.record_return(self.runs, self.took_a_survey);
     }
 }
 
@@ -110,10 +115,6 @@ pub(super) struct Statements {
     pub prefix: String,
     pub has_release: bool,
     names_issued: u64,
-    /// The queries that were hot, and the first statement that was studied but not prepared. If the
-    /// connection turns out to be short, that study was wasted.
-    hot_queries: u32,
-    studied_in_vain: Option<Arc<Statement>>,
 }
 
 impl Statements {
@@ -129,8 +130,6 @@ impl Statements {
             prefix: format!("pgp_{:010x}", random >> 24),
             has_release: false,
             names_issued: 0,
-            hot_queries: 0,
-            studied_in_vain: None,
         }
     }
 
@@ -173,11 +172,10 @@ impl Statements {
         config: &RelayConfig,
     ) -> Result<(), Reason> {
         self.forget_old_runs(now, config);
-        self.hot_queries = self.hot_queries.saturating_add(1);
         let waiting = self.waiting.entry(slot).or_default();
         waiting.runs = waiting.runs.saturating_add(1);
         if config.observe {
-            let would_pay = waiting.runs > PAYBACK_RUNS;
+            let would_pay = waiting.runs > UNCOUNTED_RUNS;
             return Err(if would_pay { Reason::Observing } else { Reason::NewConnection });
         }
         match waiting.block {
@@ -230,10 +228,6 @@ impl Statements {
         self.waiting.clear();
     }
 
-    pub fn note_study_in_vain(&mut self, statement: &Arc<Statement>) {
-        self.studied_in_vain.get_or_insert_with(|| statement.clone());
-    }
-
     pub fn find_proof(
         &self,
         session: u64,
@@ -251,10 +245,10 @@ impl Statements {
     }
 
     /// The server has confirmed the witness and the guard.
-    pub fn add_proof(&mut self, proof: Arc<Proof>) {
-        self.drop_unused_proofs(MOST_UNUSED_PROOFS);
+    pub fn add_proof(&mut self, proof: Arc<Proof>, config: &RelayConfig) {
         self.server_bytes += proof.server_bytes;
         self.proofs.push(proof);
+        self.keep_within_bounds(config);
     }
 
     /// The server has confirmed the statement.
@@ -263,7 +257,6 @@ impl Statements {
         if let Some(waiting) = self.waiting.get_mut(&slot) {
             waiting.runs = 0;
         }
-        self.studied_in_vain = None;
         self.text_bytes += prepared.statement.text().sql.len();
         self.server_bytes += prepared.approval.server_bytes;
         self.prepared.put(slot, prepared);
@@ -274,18 +267,25 @@ impl Statements {
     /// Drops what new settings do not allow.
     pub fn conform(&mut self, config: &RelayConfig) {
         self.remove_where(|prepared| config.observe || prepared.statement.is_forbidden(config));
-        self.drop_unused_proofs(0);
+        while self.drop_an_unused_proof() {}
         self.keep_within_bounds(config);
     }
 
+    /// A proof that no statement uses is kept while there is room, since a statement may be waiting
+    /// for its next run to be prepared with it.
     fn keep_within_bounds(&mut self, config: &RelayConfig) {
-        while (self.prepared.len() > config.capacity
-            || self.text_bytes > config.max_bytes
-            || self.server_bytes > config.max_server_bytes)
-            && let Some((&oldest, _)) = self.prepared.peek_lru()
-        {
-            self.remove(oldest);
-            self.drop_unused_proofs(0);
+        loop {
+            let lacks_room = self.server_bytes > config.max_server_bytes;
+            if (lacks_room || self.proofs.len() > config.capacity) && self.drop_an_unused_proof() {
+                continue;
+            }
+            let is_too_much = lacks_room
+                || self.prepared.len() > config.capacity
+                || self.text_bytes > config.max_bytes;
+            match self.prepared.peek_lru() {
+                Some((&oldest, _)) if is_too_much => self.remove(oldest),
+                _ => return,
+            }
         }
     }
 
@@ -320,17 +320,10 @@ impl Statements {
         }
     }
 
-    /// Drops the oldest proofs that no statement uses, until at most `most` of them are left.
-    fn drop_unused_proofs(&mut self, most: usize) {
-        let mut kept = 0;
-        for index in (0..self.proofs.len()).rev() {
-            if Arc::strong_count(&self.proofs[index]) == 1 {
-                kept += 1;
-                if kept > most {
-                    self.drop_proof(index);
-                }
-            }
-        }
+    /// Drops the oldest proof that no statement or study uses. Returns whether there was one.
+    fn drop_an_unused_proof(&mut self) -> bool {
+        let oldest = self.proofs.iter().position(|proof| Arc::strong_count(proof) == 1);
+        oldest.inspect(|&index| self.drop_proof(index)).is_some()
     }
 
     fn drop_proof(&mut self, index: usize) {
@@ -361,14 +354,6 @@ impl Statements {
             for name in self.unused.drain(..) {
                 writer.close(Target::Statement, &name, job::TIDY);
             }
-        }
-    }
-}
-
-impl Drop for Statements {
-    fn drop(&mut self) {
-        if let Some(statement) = &self.studied_in_vain {
-            statement.record_return(self.hot_queries / PAYBACK_RUNS);
         }
     }
 }

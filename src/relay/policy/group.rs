@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use ahash::RandomState;
 use lru::LruCache;
 
+use super::lifespan::{Lifespan, Shortness};
 use super::stats::Counters;
 use super::{RelayConfig, RelayStats, Standing, Statement, StatementReport, Text, lock};
 
@@ -42,6 +43,7 @@ struct Shared {
     counters: Counters,
     tables: Mutex<Tables>,
     has_setters: AtomicBool,
+    shortness: Shortness,
     random: RandomState,
     draws: AtomicU64,
 }
@@ -108,6 +110,7 @@ impl RelayGroup {
             counters: Counters::new(),
             tables: Mutex::new(tables),
             has_setters: AtomicBool::new(false),
+            shortness: Shortness::default(),
             random: RandomState::new(),
             draws: AtomicU64::new(0),
         }))
@@ -158,6 +161,10 @@ impl RelayGroup {
 
     pub(crate) fn counters(&self) -> &Counters {
         &self.0.counters
+    }
+
+    pub(crate) fn new_lifespan(&self) -> Lifespan {
+        Lifespan::new(self.0.shortness.clone())
     }
 
     /// A number that no one outside can predict.

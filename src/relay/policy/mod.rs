@@ -4,6 +4,7 @@
 mod config;
 pub(super) mod estimate;
 mod group;
+mod lifespan;
 mod pace;
 mod pins;
 mod plan;
@@ -14,6 +15,7 @@ mod stats;
 pub use config::RelayConfig;
 pub use group::RelayGroup;
 pub(super) use group::Version;
+pub(super) use lifespan::Lifespan;
 pub(super) use pace::{Pace, Trial};
 pub(super) use pins::Pins;
 pub(super) use plan::{Plan, SecondLook};

@@ -13,8 +13,11 @@ use crate::lex::{Lexeme, Tokens};
 use crate::shape::family_hash;
 use crate::{Dialect, Fingerprint, NormalizeOptions, Parser, Reason};
 
-/// Preparing costs about what this many prepared runs save.
-pub(crate) const PAYBACK_RUNS: u32 = 8;
+/// Preparing costs about what this many prepared runs of a small query save. The server plans the
+/// first five all the same.
+pub(crate) const PAYBACK_RUNS: u32 = 16;
+/// With a survey of the catalog, it costs this many times as much.
+const SURVEY_FACTOR: u32 = 4;
 
 /// All that makes two queries the same statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -158,10 +161,14 @@ impl Statement {
         1 << self.waste.load(Relaxed).saturating_sub(FORGIVEN)
     }
 
-    /// Records how many prepared runs came of one attempt to prepare it.
-    pub fn record_return(&self, runs: u32) {
-        const MOST_WASTE: u32 = 8;
-        let _ = self.waste.fetch_update(Relaxed, Relaxed, |waste| match runs < PAYBACK_RUNS {
+    /// Records how many prepared runs came of preparing it once.
+    pub fn record_return(&self, runs: u32, took_a_survey: bool) {
+        const MOST_WASTE: u32 = 11;
+        // Each join takes about as long to plan as a small query does.
+        let joins = self.footprint().map_or(0, |footprint| footprint.joins as u32);
+        let saved = runs.saturating_mul(1 + joins);
+        let spent = if took_a_survey { SURVEY_FACTOR * PAYBACK_RUNS } else { PAYBACK_RUNS };
+        let _ = self.waste.fetch_update(Relaxed, Relaxed, |waste| match saved < spent {
             true => Some(MOST_WASTE.min(waste + 1)),
             false => Some(waste / 2),
         });

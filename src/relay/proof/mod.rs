@@ -22,7 +22,7 @@ mod survey;
 pub(super) use identity::Identity;
 pub(super) use limit::Limit;
 pub(super) use sql::{Answer, literal, name_array, oid_array};
-pub(super) use survey::{Cautions, Findings, Partitioning, Survey};
+pub(super) use survey::{Cautions, Findings, Partitioning, Survey, row_functions};
 
 use crate::footprint::{Dependencies, Lookup, Write};
 

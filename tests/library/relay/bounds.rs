@@ -86,9 +86,28 @@ fn a_long_query_is_not_read() {
 fn short_connections_soon_stop_preparing_and_long_ones_do_not() {
     let sql = "SELECT * FROM users WHERE id = {n}";
     let pair = eager_with(RelayConfig::default());
-    for n in 0..20 {
-        pair.another().run(&numbered(sql, n));
+    let prepares_in = |queries| {
+        let (mut connection, before) = (pair.another(), pair.group.stats().prepares());
+        for n in 0..queries {
+            connection.run(&numbered(sql, n));
+        }
+        pair.group.stats().prepares() - before
+    };
+    let short = Vec::from_iter((0..20).map(|_| prepares_in(100)));
+    assert_eq!((short[0], &short[16..]), (1, &[0; 4][..]));
+    assert_eq!(prepares_in(600), 1);
+    assert_eq!(prepares_in(100), 1);
+}
+
+#[test]
+fn a_statement_that_runs_only_a_few_times_on_each_connection_soon_stays_simple() {
+    let sql = "SELECT * FROM users WHERE id = {n}";
+    let pair = eager_with(RelayConfig::default());
+    for _ in 0..12 {
+        let mut connection = pair.another();
+        for n in 0..10 {
+            connection.run(&numbered(sql, n));
+        }
     }
-    assert!((1..5).contains(&pair.group.stats().prepares()));
-    assert!(pair.another().warm(sql));
+    assert!((1..8).contains(&pair.group.stats().prepares()));
 }

@@ -224,12 +224,22 @@ fn rows_are_slices_of_the_input() {
 }
 
 #[test]
-fn a_distant_server_gets_a_study_in_four_parts() {
+fn a_distant_server_gets_a_study_in_five_parts() {
     let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
     rig.latency = std::time::Duration::from_millis(20);
-    let prepares = [(); 5].map(|()| {
+    let prepares = [(); 6].map(|()| {
         rig.exchange(&query(SELECT));
         rig.group.stats().prepares()
     });
-    assert_eq!(prepares, [0, 0, 0, 1, 1]);
+    assert_eq!(prepares, [0, 0, 0, 0, 1, 1]);
+}
+
+#[test]
+fn the_studies_of_many_statements_in_rotation_all_go_forward() {
+    let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
+    rig.latency = std::time::Duration::from_millis(20);
+    for table in (0..100).cycle().take(400) {
+        rig.exchange(&query(&format!("SELECT a FROM t{table} WHERE id = 1")));
+    }
+    assert_eq!(rig.group.stats().prepares(), 100);
 }

@@ -365,3 +365,14 @@ fn statements_that_a_function_deallocates_are_missed_harmlessly() {
         assert!(pair.warm(sql));
     }
 }
+
+#[test]
+fn a_function_called_as_a_column_is_noticed_though_its_table_was_surveyed_earlier() {
+    let mut pair = Pair::new();
+    pair.run(&format!("{TENANT_FUNCTION}; SET app.tenant = 'a'"));
+    assert!(pair.warm("SELECT u.name FROM users u WHERE u.id < {n}"));
+    pair.behind_its_back(
+        "CREATE FUNCTION owner(users) RETURNS text STABLE LANGUAGE sql AS 'SELECT mine(1)'",
+    );
+    assert!(!pair.warm("SELECT u.owner FROM users u WHERE u.id < {n}"));
+}

@@ -9,7 +9,9 @@ use crate::footprint::Footprint;
 use crate::lex::oid;
 use crate::relay::connection::request::Request;
 use crate::relay::policy::{Approval, Plan, Verdict, estimate};
-use crate::relay::proof::{FIRST_ADDED_TYPE, Findings, Partitioning, name_array, oid_array};
+use crate::relay::proof::{
+    FIRST_ADDED_TYPE, Findings, Partitioning, name_array, oid_array, row_functions,
+};
 use crate::{Reason, RelayConfig};
 
 pub(super) const EXPLAIN: &str = "EXPLAIN (FORMAT YAML)";
@@ -30,7 +32,7 @@ pub(super) enum Finding {
 
 /// Which answer is awaited.
 pub(super) enum Inquiry {
-    /// The types that the server gives the parameters.
+    /// The types that the server gives the parameters, and the functions called as if columns.
     Types,
     /// Which of those are domains.
     Domains(Vec<u32>),
@@ -61,6 +63,10 @@ impl Inquiry {
             ));
         }
         round.describe(COPY, &request.sql, &request.types);
+        // The findings may be from another statement's survey, and older than such a function.
+        if !footprint.fields.is_empty() {
+            round.ask(&row_functions(Some(&footprint.fields)));
+        }
         Finding::Pending(Inquiry::Types)
     }
 
@@ -73,6 +79,9 @@ impl Inquiry {
     ) -> Option<Finding> {
         match self {
             Inquiry::Types => {
+                if replies.value().is_some() {
+                    return Some(Finding::Reached(Verdict::Simple(Reason::Unprovable)));
+                }
                 let types = replies.descriptions.pop_front()?.types;
                 if types.len() != subject.request.types.len() {
                     return None;

@@ -6,6 +6,7 @@
 //! two of them, and the statement's next run takes it further.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::judge::{Finding, Inquiry, Subject};
@@ -242,6 +243,7 @@ impl Relay {
                     name,
                     standing: self.standing_of(&statement)?,
                     limits: proof.findings.limits_on(preparation.footprint()?, &approval.types),
+                    took_a_survey: proof.is_new.swap(false, Relaxed),
                     approval,
                     proof,
                     recalls,
@@ -269,7 +271,6 @@ impl Relay {
 
     fn give_up(&mut self, preparation: &Preparation, stop: Stop, now: Instant) {
         let Preparation { statement, slot, .. } = preparation;
-        self.statements.note_study_in_vain(statement);
         match (stop, self.standing_of(statement)) {
             (Stop::Judged(verdict), Ok(standing)) => {
                 statement.record_outcome(verdict.outcome());

@@ -110,6 +110,7 @@ impl Relay {
             checks_columns,
             tentative_in: None,
             stamp: Vec::new(),
+            is_new: true.into(),
             server_bytes,
         };
         round.check(&proof);
@@ -137,7 +138,7 @@ impl Relay {
         }
         let tentative_in = is_tentative.then_some(self.prediction.transaction);
         let proof = Arc::new(Proof { stamp: replies.stamp, tentative_in, ..proof });
-        self.statements.add_proof(proof.clone());
+        self.statements.add_proof(proof.clone(), &self.config);
         self.prediction.has_stamped |= self.status != TransactionStatus::Idle;
         preparation.proof = Some(proof);
         Ok(None)

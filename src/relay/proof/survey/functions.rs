@@ -63,6 +63,18 @@ fn question_about(oids: &[u32]) -> String {
     question(&format!("ARRAY(SELECT proname FROM pg_proc WHERE oid = ANY ({}))", oid_array(oids)))
 }
 
+/// The question for the added functions that can be called on a row as if they were its columns,
+/// among the given names or all. It means the same under any `search_path`.
+pub(crate) fn row_functions(names: Option<&[String]>) -> String {
+    let among = names.map(|names| format!("AND proname {EQUALS} ANY ({})", name_array(names)));
+    format!(
+        "SELECT proname FROM pg_catalog.pg_proc WHERE oid OPERATOR(pg_catalog.>=) '{FIRST_USER_OID}' \
+         AND (SELECT typtype FROM pg_catalog.pg_type WHERE oid {EQUALS} proargtypes[0]) \
+         {EQUALS} ANY ('{{c,p}}') {}",
+        among.unwrap_or_default()
+    )
+}
+
 impl Survey {
     pub(super) fn reach_named_functions(&mut self, names: Vec<String>) {
         if !names.is_empty() {
@@ -75,11 +87,7 @@ impl Survey {
     /// Asks for the added functions that the statement may call without parentheses.
     pub(super) fn reach_implicit_functions(&mut self) {
         self.reach_operators_and_casts(&format!("< {FIRST_ADDED_TYPE}"));
-        let sql = format!(
-            "SELECT proname FROM pg_proc WHERE oid >= {FIRST_USER_OID} \
-             AND (SELECT typtype IN ('c', 'p') FROM pg_type WHERE oid = proargtypes[0])"
-        );
-        self.ask(Survey::read_row_functions, sql);
+        self.ask(Survey::read_row_functions, row_functions(None));
         let operators = &self.dependencies.constant_operators;
         if !operators.is_empty() {
             self.reach_operators(&format!("oprname = ANY ({})", name_array(operators)));

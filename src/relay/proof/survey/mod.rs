@@ -15,6 +15,7 @@ mod types;
 use ahash::AHashSet;
 
 use self::columns::LimitedColumn;
+pub(crate) use self::functions::row_functions;
 use super::Limit;
 use super::sql::{Answer, has_value};
 use crate::Reason;
