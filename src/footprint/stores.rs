@@ -1,6 +1,7 @@
 //! Finds the parameters that are a whole inserted or assigned value, and their columns.
 
-use super::{bare, param_index, relation_name};
+use super::relation_name;
+use super::tracer::{bare, param_index};
 use crate::ast::scope::target_of;
 use crate::ast::{List, Node};
 

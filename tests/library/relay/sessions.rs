@@ -376,3 +376,12 @@ fn a_function_called_as_a_column_is_noticed_though_its_table_was_surveyed_earlie
     );
     assert!(!pair.warm("SELECT u.owner FROM users u WHERE u.id < {n}"));
 }
+
+#[test]
+fn an_inline_time_is_guarded_by_the_date_that_gave_it_an_offset() {
+    let mut pair = Pair::new();
+    for (value, guards) in [("'new'", 0), ("'2024-01-02 12:30'", 0), ("'12:30'::timetz", 1)] {
+        assert!(pair.warm(&format!("SELECT {value} FROM users WHERE id = {{n}}")));
+        assert_eq!(pair.statements_like("%CURRENT_DATE%"), guards, "{value}");
+    }
+}

@@ -29,6 +29,7 @@ fn expression(lookup: &Lookup) -> (String, &'static str) {
         Lookup::Schema(name) => {
             (format!("pg_catalog.has_schema_privilege({}, 'USAGE')", literal(name)), "bool")
         }
+        Lookup::Today => ("EXTRACT(epoch FROM CURRENT_DATE)".to_owned(), "numeric"),
         Lookup::Alias { alias, text } => {
             let through_text = format!("{}::pg_catalog.text::pg_catalog.{alias}", literal(text));
             (format!("{through_text}::pg_catalog.oid"), "oid")
