@@ -126,12 +126,15 @@ impl Standing {
     }
 
     /// Whether a suspicious run may be looked into. Looks are rationed, so that a busy server is
-    /// not made busier, unless the run was so slow that a look adds little to it.
+    /// not made busier, unless the run was so slow that a look adds little to it. A delay that the
+    /// scheduler could have caused may use only a quarter of the ration.
     pub fn claim_second_look(&self, elapsed: Duration, prepared_runs: u64) -> bool {
         const FREE_LOOKS: u64 = 8;
         const RUNS_FOR_A_LOOK: u64 = 128;
+        const TIME_SLICE: Duration = Duration::from_millis(5);
         const ALWAYS_WORTH_IT: Duration = Duration::from_millis(10);
-        let ration = FREE_LOOKS + prepared_runs / RUNS_FOR_A_LOOK;
+        let whole_ration = FREE_LOOKS + prepared_runs / RUNS_FOR_A_LOOK;
+        let ration = if elapsed < TIME_SLICE { whole_ration / 4 } else { whole_ration };
         let take_one = |looks: u64| (looks < ration).then_some(looks + 1);
         elapsed >= ALWAYS_WORTH_IT
             || self.second_looks.fetch_update(Relaxed, Relaxed, take_one).is_ok()
