@@ -140,12 +140,12 @@ impl Mock {
 
     fn run(&mut self, sql: &str, describes: bool, out: &mut Vec<u8>) -> Result<(), &'static str> {
         let has = |part| sql.contains(part);
-        // A survey's first question has four columns, and one for each name and further setting.
+        // A survey's first question has five columns, and one for each name and further setting.
         let lookups =
             ["pg_catalog.to_reg", "has_schema_privilege(", "current_setting(", "CURRENT_DATE"];
         let count: usize = lookups.iter().map(|lookup| sql.matches(lookup).count()).sum();
-        let mut names = vec!["public", "read committed", "postgres", "{public}"];
-        names.resize(count + 2, "16384");
+        let mut names = vec!["public", "read committed", "postgres", "{public}", "t"];
+        names.resize(count + 3, "16384");
         let row: &[&str] = match sql {
             "COMMIT" | "ROLLBACK" => {
                 (self.is_in_block, self.has_failed) = (false, false);

@@ -1,5 +1,7 @@
 //! The part of a survey that follows columns: their types, their defaults and their limits.
 
+use std::collections::BTreeMap;
+
 use ahash::AHashMap;
 
 use super::{Survey, columns, number};
@@ -41,11 +43,10 @@ impl LimitedColumn {
 
 impl Survey {
     pub(super) fn reach_columns(&mut self, relations: &[u32]) {
-        // The expression of a generated column is no part of a plan.
+        // Each operator or sort that this could use would cost a new backend more lookups.
         let sql = format!(
-            "SELECT attrelid, attnum, attname, atttypid, atttypmod, \
-             atthasdef AND attgenerated = '' FROM pg_attribute \
-             WHERE attrelid = ANY ({}) AND attnum > 0 AND NOT attisdropped ORDER BY 1, 2",
+            "SELECT attrelid, attnum, attname, atttypid, atttypmod, atthasdef, attgenerated \
+             FROM pg_attribute WHERE attrelid = ANY ({}) AND NOT attisdropped",
             oid_array(relations)
         );
         self.ask(Survey::read_columns, sql);
@@ -54,22 +55,28 @@ impl Survey {
     fn read_columns(&mut self, answer: &Answer) -> Result<(), Reason> {
         let mut types = Vec::new();
         let mut defaults = Vec::new();
-        for rows in answer.chunk_by(|one, next| one.first() == next.first()) {
-            for (position, row) in rows.iter().enumerate() {
-                let [relation, attnum, name, type_oid, modifier, has_default] = columns(row)?;
-                let relation: u32 = number(relation)?;
+        let mut in_order = BTreeMap::<u32, BTreeMap<i16, _>>::new();
+        for row in answer {
+            let [relation, attnum, rest @ ..] = columns::<7>(row)?;
+            in_order.entry(number(relation)?).or_default().insert(number(attnum)?, rest);
+        }
+        for (relation, attributes) in in_order {
+            // The system's columns have negative numbers.
+            for (position, (attnum, &row)) in attributes.range(1..).enumerate() {
+                let [name, type_oid, modifier, has_default, generated] = row;
                 let modified = (number(type_oid)?, number(modifier)?);
                 types.push(modified.0);
-                if has_default == "t" && self.dependencies.modifies {
-                    defaults.push(format!("({relation}, {})", number::<i16>(attnum)?));
+                // The expression of a generated column is no part of a plan.
+                if has_default == "t" && generated.is_empty() {
+                    defaults.push(format!("adrelid = '{relation}' AND adnum = '{attnum}'"));
                 }
                 if self.columns.tables.contains_key(&relation) {
                     self.columns.all.push((relation, position, name.to_owned(), modified));
                 }
             }
         }
-        if !defaults.is_empty() {
-            let condition = format!("(adrelid, adnum) IN ({})", defaults.join(", "));
+        if self.dependencies.modifies && self.functions.are_possible && !defaults.is_empty() {
+            let condition = defaults.join(" OR ");
             self.follow_references_where("pg_attrdef", &condition);
         }
         self.reach_types(types)

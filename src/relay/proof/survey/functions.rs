@@ -16,7 +16,9 @@ use crate::relay::proof::sql::{Answer, EQUALS, has_value, name_array, oid_array}
 
 /// Objects from this OID up were made after `initdb`.
 const FIRST_USER_OID: u32 = 16_384;
+const AT_LEAST: &str = "OPERATOR(pg_catalog.>=)";
 const ANY_TYPE: u32 = 2276;
+const TRIGGER_TYPE: u32 = 2279;
 const SQL_LANGUAGE: &str = "14";
 const COMPILED_LANGUAGES: [&str; 2] = ["12", "13"];
 /// The guard reads each of them on every run.
@@ -28,6 +30,9 @@ const VERSION: &str = "pg_catalog.hashtextextended(pg_catalog.concat_ws(' ', \
 
 #[derive(Default)]
 pub(super) struct Reached {
+    /// Whether the database has added functions, apart from triggers. Many have none, and that
+    /// spares them most of a survey's questions.
+    pub are_possible: bool,
     /// Every name that is called, in the text or out of sight.
     names: BTreeSet<String>,
     /// The names and OIDs that are called out of sight, and have been asked about.
@@ -35,6 +40,14 @@ pub(super) struct Reached {
     hidden_oids: BTreeSet<u32>,
     /// The version of each function with one of `names` that is not built in.
     versions: BTreeMap<u32, i128>,
+}
+
+/// An expression for [`Reached::are_possible`] that means the same under any `search_path`.
+pub(super) fn are_possible() -> String {
+    format!(
+        "EXISTS (SELECT FROM pg_catalog.pg_proc WHERE oid {AT_LEAST} '{FIRST_USER_OID}' \
+         AND '{TRIGGER_TYPE}' OPERATOR(pg_catalog.<>) prorettype)"
+    )
 }
 
 /// Whether the text shows a call's arguments.
@@ -53,7 +66,7 @@ fn question(names: &str) -> String {
          pronargdefaults, \
          concat_ws(' ', prorettype, proargtypes, array_to_string(proallargtypes, ' ')), \
          CASE WHEN prolang = {SQL_LANGUAGE} THEN prosrc END \
-         FROM pg_proc WHERE proname = ANY ({names}) AND oid >= {FIRST_USER_OID} LIMIT {}",
+         FROM pg_proc WHERE proname = ANY ({names}) AND oid >= '{FIRST_USER_OID}' LIMIT {}",
         MOST_FUNCTIONS + 1
     )
 }
@@ -68,7 +81,7 @@ fn question_about(oids: &[u32]) -> String {
 pub(crate) fn row_functions(names: Option<&[String]>) -> String {
     let among = names.map(|names| format!("AND proname {EQUALS} ANY ({})", name_array(names)));
     format!(
-        "SELECT proname FROM pg_catalog.pg_proc WHERE oid OPERATOR(pg_catalog.>=) '{FIRST_USER_OID}' \
+        "SELECT proname FROM pg_catalog.pg_proc WHERE oid {AT_LEAST} '{FIRST_USER_OID}' \
          AND (SELECT typtype FROM pg_catalog.pg_type WHERE oid {EQUALS} proargtypes[0]) \
          {EQUALS} ANY ('{{c,p}}') {}",
         among.unwrap_or_default()
@@ -77,16 +90,19 @@ pub(crate) fn row_functions(names: Option<&[String]>) -> String {
 
 impl Survey {
     pub(super) fn reach_named_functions(&mut self, names: Vec<String>) {
-        if !names.is_empty() {
+        if self.functions.are_possible && !names.is_empty() {
             let sql = question(&name_array(&names));
             self.ask(|survey, answer| survey.read_functions(answer, Call::Named), sql);
-            self.functions.names.extend(names);
         }
+        self.functions.names.extend(names);
     }
 
     /// Asks for the added functions that the statement may call without parentheses.
     pub(super) fn reach_implicit_functions(&mut self) {
-        self.reach_operators_and_casts(&format!("< {FIRST_ADDED_TYPE}"));
+        if !self.functions.are_possible {
+            return;
+        }
+        self.reach_operators_and_casts(&format!("< '{FIRST_ADDED_TYPE}'"));
         self.ask(Survey::read_row_functions, row_functions(None));
         let operators = &self.dependencies.constant_operators;
         if !operators.is_empty() {
@@ -95,7 +111,7 @@ impl Survey {
         if self.dependencies.has_constant_cast {
             self.ask(
                 Survey::read_hidden_functions,
-                format!("SELECT castfunc FROM pg_cast WHERE oid >= {FIRST_USER_OID}"),
+                format!("SELECT castfunc FROM pg_cast WHERE oid >= '{FIRST_USER_OID}'"),
             );
         }
     }
@@ -103,15 +119,18 @@ impl Survey {
     /// Asks for the added casts and operators that are not compiled, where the newer of their two
     /// types meets a condition.
     pub(super) fn reach_operators_and_casts(&mut self, condition: &str) {
+        if !self.functions.are_possible {
+            return;
+        }
         let mut operators = self.dependencies.operators.clone();
         operators.extend(COMPARISONS.map(str::to_owned));
         let sql = format!(
-            "SELECT oid FROM pg_proc WHERE prolang NOT IN ({}) AND oid = ANY (ARRAY(\
-                 SELECT castfunc FROM pg_cast WHERE oid >= {FIRST_USER_OID} \
+            "SELECT oid FROM pg_proc WHERE prolang <> ALL ('{{{}}}') AND oid = ANY (ARRAY(\
+                 SELECT castfunc FROM pg_cast WHERE oid >= '{FIRST_USER_OID}' \
                  AND greatest(castsource, casttarget) {condition} UNION ALL \
-                 SELECT oprcode FROM pg_operator WHERE oid >= {FIRST_USER_OID} \
+                 SELECT oprcode FROM pg_operator WHERE oid >= '{FIRST_USER_OID}' \
                  AND greatest(oprleft, oprright) {condition} AND oprname = ANY ({})))",
-            COMPILED_LANGUAGES.join(", "),
+            COMPILED_LANGUAGES.join(","),
             name_array(&operators)
         );
         self.ask(Survey::read_implicit_functions, sql);
@@ -133,7 +152,7 @@ impl Survey {
 
     pub(super) fn reach_operators(&mut self, condition: &str) {
         let sql = format!(
-            "SELECT oprcode::oid FROM pg_operator WHERE oid >= {FIRST_USER_OID} AND {condition}"
+            "SELECT oprcode::oid FROM pg_operator WHERE oid >= '{FIRST_USER_OID}' AND {condition}"
         );
         self.ask(Survey::read_hidden_functions, sql);
     }
@@ -246,7 +265,7 @@ impl Survey {
         let names = name_array(&Vec::from_iter(self.functions.names.iter().cloned()));
         let functions = format!(
             "FROM pg_catalog.pg_proc WHERE proname {EQUALS} ANY ({names}) \
-             AND oid OPERATOR(pg_catalog.>=) '{FIRST_USER_OID}'"
+             AND oid {AT_LEAST} '{FIRST_USER_OID}'"
         );
         if self.functions.versions.is_empty() {
             return self.assert(format!("NOT EXISTS (SELECT {functions})"));

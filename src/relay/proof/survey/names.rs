@@ -1,6 +1,6 @@
 //! The start of a survey: what the statement's names mean, and the settings that it is read under.
 
-use super::{Survey, columns, number};
+use super::{Survey, columns, functions, number};
 use crate::Reason;
 use crate::footprint::{Dependencies, Lookup};
 use crate::relay::proof::sql::{Answer, has_value, literal};
@@ -47,6 +47,7 @@ pub(super) fn question(dependencies: &Dependencies) -> String {
         setting("transaction_isolation"),
         ROLE.to_owned(),
         SCHEMAS.to_owned(),
+        functions::are_possible(),
     ];
     values.extend(dependencies.settings.iter().map(|name| setting(name)));
     values.extend(dependencies.lookups.iter().map(|lookup| expression(lookup).0));
@@ -56,8 +57,10 @@ pub(super) fn question(dependencies: &Dependencies) -> String {
 impl Survey {
     pub(super) fn read_names(&mut self, answer: &Answer) -> Result<(), Reason> {
         let row = answer.first().ok_or(Reason::Unprovable)?;
-        let (session, values) = row.split_at_checked(4).ok_or(Reason::Unprovable)?;
-        let [search_path, isolation, role, schemas] = columns(session)?.map(str::to_owned);
+        let (session, values) = row.split_at_checked(5).ok_or(Reason::Unprovable)?;
+        let [search_path, isolation, role, schemas, has_functions] =
+            columns(session)?.map(str::to_owned);
+        self.functions.are_possible = has_functions == "t";
         self.findings.is_from_old_snapshot = !isolation.starts_with("read");
         self.session = Session { search_path, role, schemas };
 

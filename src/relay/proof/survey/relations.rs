@@ -8,8 +8,11 @@ use crate::relay::proof::sql::{Answer, has_value, oid_array};
 
 /// Making a generic plan locks every partition, so it is not even tried with more than these.
 const FEW_PARTITIONS: usize = 16;
+const PG_CLASS: &str = "1259";
 const PG_PROC: &str = "1255";
 const PG_OPERATOR: &str = "2617";
+/// The kind of dependency that one object has on another which it refers to.
+const NORMAL: &str = "n";
 
 #[derive(Default)]
 pub(super) struct Reached {
@@ -136,10 +139,9 @@ impl Survey {
         self.ask(
             Survey::read_references,
             format!(
-                "SELECT refclassid, refobjid FROM pg_depend WHERE classid = '{catalog}'::regclass \
-                 AND objid = ANY (ARRAY(SELECT oid FROM {catalog} WHERE {condition})) \
-                 AND refclassid IN ('pg_class'::regclass, {PG_PROC}, {PG_OPERATOR}) \
-                 AND deptype = 'n'"
+                "SELECT refclassid, refobjid, deptype FROM pg_depend \
+                 WHERE classid = '{catalog}'::regclass::oid \
+                 AND objid = ANY (ARRAY(SELECT oid FROM {catalog} WHERE {condition}))"
             ),
         );
     }
@@ -149,11 +151,12 @@ impl Survey {
         let mut functions = Vec::new();
         let mut operators = Vec::new();
         for row in answer {
-            let [catalog, oid] = columns(row)?;
-            let list = match catalog {
-                PG_PROC => &mut functions,
-                PG_OPERATOR => &mut operators,
-                _ => &mut relations,
+            let [catalog, oid, kind] = columns(row)?;
+            let list = match (catalog, kind) {
+                (PG_CLASS, NORMAL) => &mut relations,
+                (PG_PROC, NORMAL) => &mut functions,
+                (PG_OPERATOR, NORMAL) => &mut operators,
+                _ => continue,
             };
             list.push(number(oid)?);
         }
