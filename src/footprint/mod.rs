@@ -59,6 +59,8 @@ pub(crate) struct Dependencies {
     pub constant_operators: Vec<String>,
     /// It casts a constant to a type that is not built in, which may call a function.
     pub has_constant_cast: bool,
+    /// It casts something other than a parameter or a string.
+    pub casts_an_expression: bool,
     /// The settings that its inline literals are read under.
     pub settings: Vec<&'static str>,
     pub write: Option<Write>,
@@ -104,6 +106,8 @@ pub(crate) struct Footprint {
     pub limits: Vec<usize>,
     /// The indices of those that are a whole argument of a function that might take any type.
     pub loose_arguments: Vec<usize>,
+    /// It has an operator, perhaps the `=` that a CASE or a subquery implies.
+    pub has_operators: bool,
     /// It creates a table, or gives the server a name in a way that no lookup covers.
     pub is_unprovable: bool,
     /// What its size in the server grows with.

@@ -15,6 +15,8 @@ pub(super) struct Tracer<'s> {
 impl<'a> ScopedVisitor<'a> for Tracer<'_> {
     fn enter(&mut self, node: Node<'a>, parent: Option<Node<'a>>, _: &Ctes<'a>) {
         self.footprint.nodes += 1;
+        self.footprint.has_operators |=
+            matches!(node, Node::AExpr(_) | Node::CaseExpr(_) | Node::SubLink(_));
         let dependencies = &mut self.footprint.dependencies;
         match node {
             Node::RangeVar(table) if matches!(parent, Some(Node::InsertStmt(_))) => {
@@ -114,11 +116,13 @@ impl Tracer<'_> {
         let Some(target) = cast.type_name() else { return };
         let name = target.names().catalog_name().unwrap_or_default();
         // A bare string is read by the type's input function, with no cast.
-        let is_cast_constant = |operand: Node<'_>| {
-            !self.is_variable(operand)
-                && !matches!(operand.as_constant(), Some(Constant::String(_) | Constant::Null))
+        let is_cast = |operand: &Node<'_>| {
+            !matches!(operand.as_constant(), Some(Constant::String(_) | Constant::Null))
         };
-        if cast.arg().is_some_and(is_cast_constant) {
+        let operand = cast.arg().filter(is_cast);
+        self.footprint.dependencies.casts_an_expression |=
+            operand.is_some_and(|operand| !matches!(operand, Node::ParamRef(_)));
+        if operand.is_some_and(|operand| !self.is_variable(operand)) {
             let dependencies = &mut self.footprint.dependencies;
             dependencies.has_constant_cast |= !is_builtin_type(name);
             if matches!(name, "text" | "varchar" | "bpchar") {

@@ -12,7 +12,7 @@ use crate::footprint::{Dependencies, Footprint};
 use crate::relay::policy::{
     Approval, PAYBACK_RUNS, Pace, Standing, Statement, Text, Trial, Verdict,
 };
-use crate::relay::proof::{Findings, Limit};
+use crate::relay::proof::{Checks, Findings, Limit};
 use crate::relay::protocol::Target;
 use crate::relay::protocol::write::Writer;
 use crate::{Reason, RelayConfig};
@@ -39,8 +39,7 @@ pub(super) struct Proof {
     /// The names of the two statements.
     pub witness: Option<String>,
     pub guard: Option<String>,
-    /// Whether its statements need a witness, if they name any relation.
-    pub checks_columns: bool,
+    pub checks: Checks,
     /// The transaction in which it was surveyed, if that read an old snapshot and so may have
     /// missed a change. No statement uses such a proof. It only shows a survey in a later
     /// transaction that nothing has changed since before that one's snapshot.
@@ -232,12 +231,12 @@ impl Statements {
         &self,
         session: u64,
         footprint: &Footprint,
-        checks_columns: bool,
+        checks: Checks,
     ) -> Option<Arc<Proof>> {
         let covers = |proof: &&Arc<Proof>| {
             let guards_labels =
                 !proof.findings.has_labels() || proof.inline_strings == footprint.inline_strings;
-            (proof.session, proof.checks_columns) == (session, checks_columns)
+            (proof.session, proof.checks) == (session, checks)
                 && proof.dependencies == footprint.dependencies
                 && guards_labels
         };

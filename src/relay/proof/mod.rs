@@ -28,6 +28,8 @@ use crate::footprint::{Dependencies, Lookup, Write};
 
 /// Types from this OID up are not built in, or are the domains of `information_schema`.
 pub(super) const FIRST_ADDED_TYPE: u32 = 10_000;
+/// Objects from this OID up were made after `initdb`.
+const FIRST_USER_OID: u32 = 16_384;
 
 /// `regproc`, `regclass` and the other aliases of `oid`, and their arrays. A string of one of
 /// these types is looked up during analysis.
@@ -39,6 +41,25 @@ const ALIAS_TYPES: [u32; 22] = [
 /// Whether a value of this type is looked up in the catalog when it is read.
 pub(super) fn is_looked_up(type_oid: u32) -> bool {
     type_oid >= FIRST_ADDED_TYPE || ALIAS_TYPES.contains(&type_oid)
+}
+
+/// What a proof must cover besides its dependencies. It follows from the types of the parameters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Checks {
+    /// The statement needs a witness, if it names any relation.
+    pub columns: bool,
+    /// A parameter may have taken its type from an operator.
+    pub operators: bool,
+}
+
+/// When a guard looks for an operator that would suit a parameter better.
+#[derive(Clone, Copy)]
+pub(super) enum Overloads {
+    Irrelevant,
+    /// Only once the server has analysed the guard in a later transaction than the survey's.
+    CheckedAfterAnalysis,
+    /// For a survey in the client's own transaction, in which the statement may go on to run.
+    CheckedOnEachRun,
 }
 
 /// What the server's log shows when a guard fails.

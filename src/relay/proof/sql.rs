@@ -6,6 +6,7 @@ pub(crate) type Answer = Vec<Vec<String>>;
 /// The operator is qualified because these run under the client's `search_path`, where anyone who
 /// can create objects could have put an operator of their own.
 pub(super) const EQUALS: &str = "OPERATOR(pg_catalog.=)";
+pub(super) const AT_LEAST: &str = "OPERATOR(pg_catalog.>=)";
 
 /// A string literal that reads the same under any `standard_conforming_strings`.
 pub(crate) fn literal(text: &str) -> String {

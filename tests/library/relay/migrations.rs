@@ -106,6 +106,47 @@ const MIGRATIONS: &[(&str, &str, &str)] = &[
         "INSERT INTO t VALUES ({n}, 'a'::e)",
         "ALTER TYPE e RENAME TO old; CREATE TYPE e AS ENUM ('b'); ALTER TABLE t ALTER c TYPE e USING 'b'",
     ),
+    // A new operator suits a string better.
+    (
+        "CREATE TABLE t AS SELECT '1.0'::varchar AS c",
+        "SELECT c || '{n}' FROM t",
+        "CREATE FUNCTION mine(varchar, varchar) RETURNS text LANGUAGE sql RETURN 'mine';
+         CREATE OPERATOR || (FUNCTION = mine, LEFTARG = varchar, RIGHTARG = varchar)",
+    ),
+    // Casts come and go.
+    (
+        "CREATE TYPE e AS ENUM ('a'); CREATE TABLE t (n int, c e DEFAULT 'a', d text);
+         INSERT INTO t VALUES (1)",
+        "UPDATE t SET d = c WHERE n < {n} RETURNING d",
+        "CREATE FUNCTION mine(e) RETURNS text LANGUAGE sql RETURN 'mine';
+         CREATE CAST (e AS text) WITH FUNCTION mine AS ASSIGNMENT",
+    ),
+    (
+        "CREATE TABLE t AS SELECT 1 AS c",
+        "SELECT c::text FROM t WHERE c < {n}",
+        "CREATE FUNCTION mine(int) RETURNS text LANGUAGE sql RETURN 'mine';
+         CREATE CAST (int AS text) WITH FUNCTION mine",
+    ),
+    (
+        "CREATE TABLE t AS SELECT 1 AS c;
+         CREATE FUNCTION mine(t) RETURNS text LANGUAGE sql RETURN 'mine';
+         CREATE CAST (t AS text) WITH FUNCTION mine",
+        "SELECT t::text FROM t WHERE c < {n}",
+        "DROP CAST (t AS text)",
+    ),
+    // A name in the body of an inlined function is shadowed.
+    (
+        "CREATE TABLE t AS SELECT 1.25 AS c; CREATE DOMAIN d AS numeric(9, 1);
+         CREATE FUNCTION f(numeric) RETURNS text STABLE LANGUAGE sql AS 'SELECT $1::d::text'",
+        "SELECT f(c) FROM t WHERE c < {n}",
+        "CREATE TABLE first.d ()",
+    ),
+    (
+        "CREATE TABLE t AS SELECT 'é' AS c; CREATE COLLATION k FROM \"C\";
+         CREATE FUNCTION f(text) RETURNS text STABLE LANGUAGE sql AS 'SELECT upper($1 COLLATE k)'",
+        "SELECT f(c) FROM t WHERE length(c) < {n}",
+        "CREATE COLLATION first.k (PROVIDER = icu, LOCALE = 'und')",
+    ),
     // The server does not notice these at all.
     (
         "CREATE DOMAIN d AS int CHECK (VALUE > 0); CREATE TABLE t (n int, c d)",
@@ -205,6 +246,60 @@ fn a_statement_is_prepared_again_after_a_migration_with_one_fallback() {
     pair.behind_its_back("ANALYZE t");
     assert!(pair.warm(sql));
     assert_eq!(pair.group.stats().fallbacks(), 1);
+}
+
+#[test]
+fn a_new_operator_is_seen_in_the_transaction_that_prepared_the_statement() {
+    let &(setup, sql, migration) =
+        MIGRATIONS.iter().find(|(.., migration)| migration.contains("CREATE OPERATOR")).unwrap();
+    let mut pair = Pair::new();
+    pair.behind_its_back(&format!("{setup}; CREATE TABLE other ()"));
+    pair.run("BEGIN");
+    assert!(pair.warm(sql));
+    pair.behind_its_back(migration);
+    // A new lock makes the server notice DDL.
+    pair.run("TABLE other");
+    assert!(pair.both(&numbered(sql, 21)).iter().any(|line| line.contains("mine")));
+}
+
+#[test]
+fn a_guard_reads_no_catalog_table_for_a_plain_query() {
+    let mut pair = prepared_for("CREATE TABLE t (c text)", "SELECT c FROM t WHERE c = 'a{n}'");
+    let guard = pair
+        .relayed
+        .value("SELECT name FROM pg_prepared_statements WHERE statement LIKE '%out of date%'");
+    let plan = pair.relayed.value(&format!("EXPLAIN (FORMAT JSON) EXECUTE {guard}"));
+    assert!(plan.contains("to_regclass") && !plan.contains("Scan"), "{plan}");
+}
+
+#[test]
+fn no_plan_keeps_the_result_of_a_text_search_configuration() {
+    let mut pair = Pair::new();
+    pair.behind_its_back(
+        "CREATE TEXT SEARCH CONFIGURATION mine (COPY = english);
+         CREATE TABLE t AS SELECT 1 AS n, 'cats' AS c;
+         CREATE VIEW v AS SELECT n, to_tsvector('mine', 'cats') FROM t;
+         CREATE FUNCTION f() RETURNS tsquery STABLE LANGUAGE sql
+             AS $$SELECT to_tsquery('mine', 'cats')$$",
+    );
+    let of_a_column = "SELECT to_tsvector('mine', c) FROM t WHERE n < {n}";
+    let all = [
+        of_a_column,
+        "SELECT plainto_tsquery('mine', 'cats') FROM t WHERE n < {n}",
+        "SELECT * FROM v WHERE n < {n}",
+        "SELECT f() FROM t WHERE n < {n}",
+    ];
+    let before = all.map(|sql| {
+        pair.warm(sql);
+        pair.both(&numbered(sql, 21))
+    });
+    pair.behind_its_back(
+        "ALTER TEXT SEARCH CONFIGURATION mine ALTER MAPPING FOR asciiword WITH simple",
+    );
+    for (sql, before) in all.iter().zip(before) {
+        assert_ne!(pair.both(&numbered(sql, 21)), before, "{sql}");
+    }
+    assert!(pair.is_prepared(&numbered(of_a_column, 21)));
 }
 
 #[test]

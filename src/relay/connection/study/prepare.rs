@@ -101,8 +101,7 @@ impl Relay {
             statement.record_outcome(Err(Reason::Unprovable));
             return self.statements.block(slot, Reason::Unprovable);
         };
-        let proof =
-            self.statements.find_proof(slot.session, footprint, self.checks_columns(footprint));
+        let proof = self.statements.find_proof(slot.session, footprint, self.checks(footprint));
         if proof.is_some_and(|proof| proof.tentative_in == Some(self.prediction.transaction)) {
             return;
         }
@@ -167,11 +166,7 @@ impl Relay {
         };
         let footprint = preparation.footprint()?;
         let shared = || {
-            self.statements.find_proof(
-                preparation.slot.session,
-                footprint,
-                self.checks_columns(footprint),
-            )
+            self.statements.find_proof(preparation.slot.session, footprint, self.checks(footprint))
         };
         let proof = preparation.proof.clone().or_else(shared);
         let still_applies = |approval: &Arc<Approval>| {

@@ -17,15 +17,27 @@ use crate::lex::oid;
 use crate::relay::connection::Relay;
 use crate::relay::connection::statements::Proof;
 use crate::relay::policy::estimate;
-use crate::relay::proof::{self, Findings, Survey, literal};
+use crate::relay::proof::{self, Checks, Findings, Overloads, Survey, literal};
 
 impl Relay {
-    /// Whether the request's statement needs a witness: for a type that the server inferred and
-    /// will keep, for a rule, or for its locks.
-    pub(super) fn checks_columns(&self, footprint: &Footprint) -> bool {
-        self.request.types.iter().any(|&oid| oid == oid::UNSPECIFIED || proof::is_looked_up(oid))
-            || self.request.pinned_from.is_some()
-            || footprint.dependencies.write.is_some()
+    /// What the proof of the request's statement must cover. A witness is for a type that the
+    /// server inferred and will keep, for a rule, or for its locks.
+    pub(super) fn checks(&self, footprint: &Footprint) -> Checks {
+        let is_unsettled = |&oid: &u32| oid == oid::UNSPECIFIED || proof::is_looked_up(oid);
+        let may_infer =
+            self.request.types.iter().any(is_unsettled) || self.request.pinned_from.is_some();
+        Checks {
+            columns: may_infer || footprint.dependencies.write.is_some(),
+            operators: may_infer && footprint.has_operators,
+        }
+    }
+
+    fn overloads(&self, footprint: &Footprint) -> Overloads {
+        match self.status {
+            _ if !self.checks(footprint).operators => Overloads::Irrelevant,
+            TransactionStatus::Idle => Overloads::CheckedAfterAnalysis,
+            _ => Overloads::CheckedOnEachRun,
+        }
     }
 
     /// A `tentative` proof is checked under the lock, before the survey that is to replace it.
@@ -59,7 +71,7 @@ impl Relay {
             Some(mut survey) => survey.learn(replies.answers.into()).map(|()| survey)?,
             None => {
                 let names = replies.answers.pop_front().unwrap_or_default();
-                Box::new(Survey::start(&footprint.dependencies, &names)?)
+                Box::new(Survey::start(&footprint.dependencies, self.overloads(footprint), &names)?)
             }
         };
         let questions = survey.questions();
@@ -89,8 +101,8 @@ impl Relay {
         findings: Findings,
         to_server: &mut Vec<u8>,
     ) -> Proof {
-        let checks_columns = self.checks_columns(footprint);
-        let witness = proof::witness(&footprint.dependencies).filter(|_| checks_columns);
+        let checks = self.checks(footprint);
+        let witness = proof::witness(&footprint.dependencies).filter(|_| checks.columns);
         let guard = proof::guard(&findings, &footprint.inline_strings);
         let server_bytes = estimate::of_proof(witness.as_deref(), guard.as_deref(), &findings);
 
@@ -107,7 +119,7 @@ impl Relay {
             findings,
             witness,
             guard,
-            checks_columns,
+            checks,
             tentative_in: None,
             stamp: Vec::new(),
             is_new: true.into(),

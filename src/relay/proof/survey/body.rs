@@ -2,7 +2,7 @@
 //! text only then, so a cached plan keeps what its names and strings meant at that moment.
 
 use crate::lex::{Lexeme, Token, Tokens};
-use crate::param::builtins::is_builtin_type;
+use crate::param::builtins::{builtin, is_builtin_type};
 use crate::param::rules::names_the_clock;
 use crate::{Dialect, Reason};
 
@@ -50,6 +50,28 @@ impl<'a> Body<'a> {
         self.tokens.windows(2).filter_map(callee).collect()
     }
 
+    /// Every name that could be that of an added type: in a cast, before a string, or as a call.
+    pub fn possible_types(&self) -> Vec<String> {
+        let type_name = |pair: &[Token]| match pair {
+            [before, name] if self.is(before, ":") || self.is(before, "as") => self.name(name),
+            [name, next] if self.is_string(next) => self.name(name),
+            _ => None,
+        };
+        let calls = self.calls().into_iter().filter(|name| builtin(name).is_none());
+        let names = self.tokens.windows(2).filter_map(type_name).chain(calls);
+        names.filter(|name| !is_builtin_type(name)).collect()
+    }
+
+    pub fn collations(&self) -> Vec<String> {
+        let clauses = self.tokens.windows(2).filter(|pair| self.is(&pair[0], "collate"));
+        clauses.filter_map(|pair| self.name(&pair[1])).collect()
+    }
+
+    fn is_string(&self, token: &Token) -> bool {
+        let spelling = self.text.get(token.span()).unwrap_or_default();
+        matches!(token.kind, Lexeme::Literal(_)) && spelling.ends_with(['\'', '$'])
+    }
+
     /// The strings that could be labels of an enum. It fails for one whose meaning could depend on
     /// anything else: the clock, a setting, or what a name refers to.
     pub fn strings(&self) -> Result<Vec<String>, Reason> {
@@ -63,9 +85,7 @@ impl<'a> Body<'a> {
         for (at, token) in self.tokens.iter().enumerate() {
             let names_a_setting = at >= 2 && self.is(&self.tokens[at - 2], "current_setting");
             let spelling = self.text.get(token.span()).unwrap_or_default();
-            let is_string =
-                matches!(token.kind, Lexeme::Literal(_)) && spelling.ends_with(['\'', '$']);
-            if !is_string || names_a_setting {
+            if !self.is_string(token) || names_a_setting {
                 continue;
             }
             let is_plain = |text: &&str| {

@@ -11,12 +11,9 @@ use super::{Survey, columns, number, numbers};
 use crate::Reason;
 use crate::footprint::COMPARISONS;
 use crate::param::builtins::builtin;
-use crate::relay::proof::FIRST_ADDED_TYPE;
-use crate::relay::proof::sql::{Answer, EQUALS, has_value, name_array, oid_array};
+use crate::relay::proof::sql::{AT_LEAST, Answer, EQUALS, has_value, name_array, oid_array};
+use crate::relay::proof::{FIRST_ADDED_TYPE, FIRST_USER_OID};
 
-/// Objects from this OID up were made after `initdb`.
-const FIRST_USER_OID: u32 = 16_384;
-const AT_LEAST: &str = "OPERATOR(pg_catalog.>=)";
 const ANY_TYPE: u32 = 2276;
 const TRIGGER_TYPE: u32 = 2279;
 const SQL_LANGUAGE: &str = "14";
@@ -27,6 +24,19 @@ const MOST_FUNCTIONS: usize = 48;
 /// and when its schema is renamed.
 const VERSION: &str = "pg_catalog.hashtextextended(pg_catalog.concat_ws(' ', \
                        oid, xmin, xmax, pronamespace::pg_catalog.regnamespace), 0)";
+
+/// These are IMMUTABLE, yet they read a text search configuration or dictionary that can be altered.
+const TEXT_SEARCH: [&str; 9] = [
+    "to_tsvector",
+    "json_to_tsvector",
+    "jsonb_to_tsvector",
+    "to_tsquery",
+    "plainto_tsquery",
+    "phraseto_tsquery",
+    "websearch_to_tsquery",
+    "ts_headline",
+    "ts_lexize",
+];
 
 #[derive(Default)]
 pub(super) struct Reached {
@@ -193,6 +203,15 @@ impl Survey {
         }
     }
 
+    /// Fails if a plan could hold the result of a text search function. Call once all views and
+    /// inlined functions are known.
+    pub(super) fn refuse_folded_text_search(&self) -> Result<(), Reason> {
+        let may_fold = |name: &&str| {
+            self.may_be_constant(name, Call::Named) || self.functions.hidden_names.contains(*name)
+        };
+        if TEXT_SEARCH.iter().any(may_fold) { Err(Reason::Unprovable) } else { Ok(()) }
+    }
+
     fn read_functions(&mut self, answer: &Answer, call: Call) -> Result<(), Reason> {
         let mut copied_into_plans = Vec::new();
         let mut strings = Vec::new();
@@ -221,6 +240,9 @@ impl Survey {
             if may_inline {
                 called_by_inlined.extend(body.calls());
                 strings.extend(body.strings()?);
+                self.take_census_of_names("pg_type", "typname", &body.possible_types());
+                self.take_census_of_names("pg_collation", "collname", &body.collations());
+                self.take_census_of_casts();
             }
             if may_inline || defaults != "0" {
                 copied_into_plans.push(oid);

@@ -5,6 +5,7 @@
 //! a new backend several milliseconds to plan, even for the plain table that most statements name.
 
 mod body;
+mod census;
 mod columns;
 mod functions;
 mod names;
@@ -16,8 +17,8 @@ use ahash::AHashSet;
 
 use self::columns::LimitedColumn;
 pub(crate) use self::functions::row_functions;
-use super::Limit;
 use super::sql::{Answer, has_value};
+use super::{Limit, Overloads};
 use crate::Reason;
 use crate::footprint::{Dependencies, Footprint};
 
@@ -135,6 +136,7 @@ pub(crate) struct Survey {
     columns: columns::Reached,
     functions: functions::Reached,
     types: AHashSet<u32>,
+    has_census_of_casts: bool,
 }
 
 /// A statement that reaches this much is not one that preparing would speed up noticeably.
@@ -147,7 +149,11 @@ impl Survey {
     }
 
     /// Starts from the answer to that query.
-    pub fn start(dependencies: &Dependencies, answer: &Answer) -> Result<Survey, Reason> {
+    pub fn start(
+        dependencies: &Dependencies,
+        overloads: Overloads,
+        answer: &Answer,
+    ) -> Result<Survey, Reason> {
         let mut survey = Survey {
             dependencies: dependencies.clone(),
             session: names::Session::default(),
@@ -158,8 +164,14 @@ impl Survey {
             columns: columns::Reached::default(),
             functions: functions::Reached::default(),
             types: AHashSet::new(),
+            has_census_of_casts: false,
         };
         survey.read_names(answer)?;
+        survey.take_census_of_operators(overloads);
+        if dependencies.casts_an_expression {
+            survey.take_census_of_casts();
+        }
+        survey.refuse_folded_text_search()?;
         Ok(survey)
     }
 
@@ -180,6 +192,7 @@ impl Survey {
             self.answered += 1;
         }
         if self.open.is_empty() {
+            self.refuse_folded_text_search()?;
             self.reach_owners_of_views()?;
         }
         if self.answered > MOST_QUESTIONS { Err(Reason::Unprovable) } else { Ok(()) }

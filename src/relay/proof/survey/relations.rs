@@ -11,6 +11,8 @@ const FEW_PARTITIONS: usize = 16;
 const PG_CLASS: &str = "1259";
 const PG_PROC: &str = "1255";
 const PG_OPERATOR: &str = "2617";
+const PG_TS_DICT: &str = "3600";
+const PG_TS_CONFIG: &str = "3602";
 /// The kind of dependency that one object has on another which it refers to.
 const NORMAL: &str = "n";
 
@@ -156,6 +158,8 @@ impl Survey {
                 (PG_CLASS, NORMAL) => &mut relations,
                 (PG_PROC, NORMAL) => &mut functions,
                 (PG_OPERATOR, NORMAL) => &mut operators,
+                // A plan may hold the result of searching with it, and it can be altered.
+                (PG_TS_DICT | PG_TS_CONFIG, NORMAL) => return Err(Reason::Unprovable),
                 _ => continue,
             };
             list.push(number(oid)?);

@@ -37,8 +37,11 @@ impl Survey {
             let [oid, kind, element, base, modifier, default] = columns(row)?;
             let oid: u32 = number(oid)?;
             inner_types.extend([number::<u32>(element)?, number(base)?]);
+            // The owner of a type can give it casts, unless it is a domain.
             if kind == "d" {
                 self.columns.domains.insert(oid, (number(base)?, number(modifier)?));
+            } else {
+                self.take_census_of_casts();
             }
             match kind {
                 // The server does not analyse a statement again when a composite's fields change.
