@@ -145,7 +145,7 @@ const MIGRATIONS: &[(&str, &str, &str)] = &[
         "CREATE TABLE t AS SELECT 'é' AS c; CREATE COLLATION k FROM \"C\";
          CREATE FUNCTION f(text) RETURNS text STABLE LANGUAGE sql AS 'SELECT upper($1 COLLATE k)'",
         "SELECT f(c) FROM t WHERE length(c) < {n}",
-        "CREATE COLLATION first.k (PROVIDER = icu, LOCALE = 'und')",
+        "CREATE COLLATION first.k (LOCALE = 'C.UTF-8')",
     ),
     // The server does not notice these at all.
     (
