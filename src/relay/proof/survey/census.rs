@@ -17,24 +17,30 @@ const CAST_VERSION: &str = "pg_catalog.hashoidextended(oid, 0)";
 /// When the transaction began in which this expression was analysed. The planner folds it.
 const ANALYSED_AT: &str = "EXTRACT(epoch FROM pg_catalog.timestamptz_mi('now', 'epoch'))";
 
-/// An expression for the added rows of `catalog` that meet `condition`. It is NULL if there are
-/// none, and means the same under any `search_path`.
-fn census(catalog: &str, version: &str, condition: &str) -> String {
-    format!(
-        "(SELECT pg_catalog.sum({version}) FROM pg_catalog.{catalog} \
-         WHERE oid {AT_LEAST} '{FIRST_USER_OID}' AND {condition})"
-    )
+/// The FROM and WHERE clauses for the added rows of `catalog` that meet `condition`. They mean the
+/// same under any `search_path`.
+fn added_rows(catalog: &str, condition: &str) -> String {
+    format!("FROM pg_catalog.{catalog} WHERE oid {AT_LEAST} '{FIRST_USER_OID}' AND {condition}")
+}
+
+/// An expression for the hash of `rows`, which is NULL if there are none.
+fn census(version: &str, rows: &str) -> String {
+    format!("(SELECT pg_catalog.sum({version}) {rows})")
+}
+
+fn added_operators() -> String {
+    added_rows("pg_operator", "true")
 }
 
 fn census_of_operators() -> String {
-    census("pg_operator", ROW_VERSION, "true")
+    census(ROW_VERSION, &added_operators())
 }
 
 impl Survey {
     /// The server does not analyse a statement again when a cast is created or dropped.
     pub(super) fn take_census_of_casts(&mut self) {
         if !std::mem::replace(&mut self.has_census_of_casts, true) {
-            self.take_census(census("pg_cast", CAST_VERSION, "true"));
+            self.take_census(CAST_VERSION, &added_rows("pg_cast", "true"));
         }
     }
 
@@ -42,7 +48,7 @@ impl Survey {
     pub(super) fn take_census_of_names(&mut self, catalog: &str, column: &str, names: &[String]) {
         if !names.is_empty() {
             let condition = format!("{column} {EQUALS} ANY ({})", name_array(names));
-            self.take_census(census(catalog, ROW_VERSION, &condition));
+            self.take_census(ROW_VERSION, &added_rows(catalog, &condition));
         }
     }
 
@@ -51,7 +57,7 @@ impl Survey {
     pub(super) fn take_census_of_operators(&mut self, overloads: Overloads) {
         match overloads {
             Overloads::Irrelevant => {}
-            Overloads::CheckedOnEachRun => self.take_census(census_of_operators()),
+            Overloads::CheckedOnEachRun => self.take_census(ROW_VERSION, &added_operators()),
             Overloads::CheckedAfterAnalysis => {
                 let sql = format!("SELECT {ANALYSED_AT}, {}", census_of_operators());
                 self.ask(Survey::read_census_of_operators, sql);
@@ -69,14 +75,20 @@ impl Survey {
         Ok(())
     }
 
-    /// The answer repeats the expression, so that one reader serves every census.
-    fn take_census(&mut self, expression: String) {
-        self.ask(Survey::read_census, format!("SELECT {}, {expression}", literal(&expression)));
+    /// The answer repeats the arguments, so that one reader serves every census.
+    fn take_census(&mut self, version: &str, rows: &str) {
+        let sql =
+            format!("SELECT {}, {}, {}", literal(version), literal(rows), census(version, rows));
+        self.ask(Survey::read_census, sql);
     }
 
+    /// Most censuses find no rows, and the server checks that much faster without an aggregate.
     fn read_census(&mut self, answer: &Answer) -> Result<(), Reason> {
-        let [expression, value] = columns(answer.first().ok_or(Reason::Unprovable)?)?;
-        self.assert(has_value(expression, value, "numeric"));
+        let [version, rows, value] = columns(answer.first().ok_or(Reason::Unprovable)?)?;
+        self.assert(match value {
+            "" => format!("NOT EXISTS (SELECT {rows})"),
+            _ => has_value(&census(version, rows), value, "numeric"),
+        });
         Ok(())
     }
 }
