@@ -28,6 +28,11 @@ fn census(version: &str, rows: &str) -> String {
     format!("(SELECT pg_catalog.sum({version}) {rows})")
 }
 
+/// The added rows of `catalog` that have one of `names` in `column`.
+pub(super) fn named_rows(catalog: &str, column: &str, names: &[String]) -> String {
+    added_rows(catalog, &format!("{column} {EQUALS} ANY ({})", name_array(names)))
+}
+
 fn added_operators() -> String {
     added_rows("pg_operator", "true")
 }
@@ -47,8 +52,7 @@ impl Survey {
     /// Nor does it plan one again when a name in the body of an inlined function is shadowed.
     pub(super) fn take_census_of_names(&mut self, catalog: &str, column: &str, names: &[String]) {
         if !names.is_empty() {
-            let condition = format!("{column} {EQUALS} ANY ({})", name_array(names));
-            self.take_census(ROW_VERSION, &added_rows(catalog, &condition));
+            self.take_census(ROW_VERSION, &named_rows(catalog, column, names));
         }
     }
 
@@ -82,13 +86,18 @@ impl Survey {
         self.ask(Survey::read_census, sql);
     }
 
-    /// Most censuses find no rows, and the server checks that much faster without an aggregate.
     fn read_census(&mut self, answer: &Answer) -> Result<(), Reason> {
-        let [version, rows, value] = columns(answer.first().ok_or(Reason::Unprovable)?)?;
-        self.assert(match value {
-            "" => format!("NOT EXISTS (SELECT {rows})"),
-            _ => has_value(&census(version, rows), value, "numeric"),
-        });
+        let [version, rows, hash] = columns(answer.first().ok_or(Reason::Unprovable)?)?;
+        self.assert_census(version, rows, Some(hash).filter(|hash| !hash.is_empty()));
         Ok(())
+    }
+
+    /// Asserts that `rows` still have this hash, or that there are still none. That is the usual
+    /// case, and the server checks it faster without an aggregate.
+    pub(super) fn assert_census(&mut self, version: &str, rows: &str, hash: Option<&str>) {
+        self.assert(match hash {
+            Some(hash) => has_value(&census(version, rows), hash, "numeric"),
+            None => format!("NOT EXISTS (SELECT {rows})"),
+        });
     }
 }

@@ -7,6 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::body::Body;
+use super::census::named_rows;
 use super::{Survey, columns, number, numbers};
 use crate::Reason;
 use crate::footprint::COMPARISONS;
@@ -284,19 +285,9 @@ impl Survey {
         if self.functions.names.is_empty() {
             return;
         }
-        let names = name_array(&Vec::from_iter(self.functions.names.iter().cloned()));
-        let functions = format!(
-            "FROM pg_catalog.pg_proc WHERE proname {EQUALS} ANY ({names}) \
-             AND oid {AT_LEAST} '{FIRST_USER_OID}'"
-        );
-        if self.functions.versions.is_empty() {
-            return self.assert(format!("NOT EXISTS (SELECT {functions})"));
-        }
-        let total = self.functions.versions.values().sum::<i128>().to_string();
-        self.assert(has_value(
-            &format!("(SELECT pg_catalog.sum({VERSION}) {functions})"),
-            &total,
-            "numeric",
-        ));
+        let names = Vec::from_iter(self.functions.names.iter().cloned());
+        let versions = &self.functions.versions;
+        let hash = (!versions.is_empty()).then(|| versions.values().sum::<i128>().to_string());
+        self.assert_census(VERSION, &named_rows("pg_proc", "proname", &names), hash.as_deref());
     }
 }
