@@ -152,6 +152,8 @@ pub(super) fn continuation(text: &[u8], mut at: usize) -> Option<usize> {
 }
 
 /// Extends a `U&` token that ends at `end` over its `UESCAPE 'c'` clause, if it has one.
+/// The keyword belongs to the token even if no string follows it. Such a token cannot be decoded,
+/// and so is never taken for another kind of string with the alias `uescape`.
 pub(super) fn uescape_end(text: &[u8], end: usize, dialect: Dialect) -> End {
     let word = skip_trivia(text, end);
     let word_end = skip_while(text, word, is_word_byte);
@@ -161,11 +163,11 @@ pub(super) fn uescape_end(text: &[u8], end: usize, dialect: Dialect) -> End {
     let escape = skip_trivia(text, word_end);
     // Only a simple string may follow, which also keeps this from recursing.
     if matches!(byte_at(text, escape), b'u' | b'U') {
-        return Ok(end);
+        return Ok(word_end);
     }
     match literal_at(text, escape, dialect) {
         Some((Class::String, end)) => end,
-        _ => Ok(end),
+        _ => Ok(word_end),
     }
 }
 

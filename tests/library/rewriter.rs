@@ -109,6 +109,23 @@ fn an_inline_literal_that_varies_changes_no_verdict() {
 }
 
 #[test]
+fn uescape_is_an_alias_after_any_string_but_a_unicode_one() {
+    for shape in [
+        "SELECT @ uescape",
+        "SELECT @ /* c */ UESCAPE /* d */ FROM t",
+        "SELECT @ UESCAPE UNION SELECT 'b'",
+        "SELECT date @ uescape, 1",
+        "SELECT mine(1) || @ uescape",
+    ] {
+        let statements = ["'a'", "$$b$$", "E'c'", "U&'d'"].map(|text| shape.replace('@', text));
+        assert!(parameterize(&statements[0]).is_ok() && parameterize(&statements[3]).is_err());
+        let statements = statements.each_ref().map(String::as_str);
+        checks::cached_agrees_with_uncached(&statements, Dialect::default());
+        checks::dropping_comments_changes_nothing_else(&statements);
+    }
+}
+
+#[test]
 fn the_options_of_explain_decide_its_cached_summary() {
     let options = ["'off'", "'on'", "'false'", "$$true$$", "E'off'", "'yes'", "0", "1"];
     for form in ["EXPLAIN (ANALYZE @) DELETE FROM t", "SELECT 1; EXPLAIN (ANALYZE @) DELETE FROM t"]
