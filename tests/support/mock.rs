@@ -163,6 +163,9 @@ impl Mock {
                 &[]
             }
             _ if has("pg_backend_pid") => &["scope", "settings", "7", "t", "f", "0"],
+            // Each census finds no rows.
+            _ if sql.starts_with("SELECT EXTRACT") => &["1", ""],
+            _ if sql.starts_with("SELECT 'pg_catalog.hash") => &["version", "rows", ""],
             _ if has("'now'") => &["stamp"],
             _ if has("transaction_isolation") => &names,
             _ if has("FROM pg_class") => &["16384", "r", "p", "f", "f", "f", "f", "1"],

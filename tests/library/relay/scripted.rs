@@ -243,3 +243,15 @@ fn the_studies_of_many_statements_in_rotation_all_go_forward() {
     }
     assert_eq!(rig.group.stats().prepares(), 100);
 }
+
+/// The fuzz target and the benchmark would otherwise see only simple queries for these.
+#[test]
+fn the_mock_answers_each_census() {
+    for sql in ["SELECT a FROM t WHERE a = 'b'", "SELECT a::text FROM t WHERE a = 1"] {
+        let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
+        for _ in 0..4 {
+            rig.exchange(&query(sql));
+        }
+        assert!(rig.group.stats().prepared_runs() > 0, "{sql}: {:?}", rig.group.stats());
+    }
+}
