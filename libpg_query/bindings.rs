@@ -31,8 +31,6 @@ impl<T> ::std::fmt::Debug for __IncompleteArrayField<T> {
     }
 }
 pub const PG_VERSION_NUM: u32 = 180006;
-pub const MCXT_ALLOC_NO_OOM: u32 = 2;
-pub const MCXT_ALLOC_ZERO: u32 = 4;
 pub const UNRESERVED_KEYWORD: u32 = 0;
 pub const COL_NAME_KEYWORD: u32 = 1;
 pub const TYPE_FUNC_NAME_KEYWORD: u32 = 2;
@@ -216,15 +214,6 @@ const _: () = {
         "Offset of field: ErrorData::assoc_context",
     ][::std::mem::offset_of!(ErrorData, assoc_context) - 176usize];
 };
-pub type MemoryContext = *mut MemoryContextData;
-unsafe extern "C" {
-    #[link_name = symbol!("MemoryContextAllocExtended")]
-    pub fn MemoryContextAllocExtended(
-        context: MemoryContext,
-        size: Size,
-        flags: ::std::os::raw::c_int,
-    ) -> *mut ::std::os::raw::c_void;
-}
 pub type ScanKeywordHashFunc = ::std::option::Option<
     unsafe extern "C" fn(
         key: *const ::std::os::raw::c_void,
@@ -260,13 +249,6 @@ const _: () = {
         "Offset of field: ScanKeywordList::max_kw_len",
     ][::std::mem::offset_of!(ScanKeywordList, max_kw_len) - 28usize];
 };
-unsafe extern "C" {
-    #[link_name = symbol!("ScanKeywordLookup")]
-    pub fn ScanKeywordLookup(
-        str_: *const ::std::os::raw::c_char,
-        keywords: *const ScanKeywordList,
-    ) -> ::std::os::raw::c_int;
-}
 unsafe extern "C" {
     #[link_name = symbol!("ScanKeywords")]
     pub static ScanKeywords: ScanKeywordList;
@@ -8194,6 +8176,13 @@ const _: () = {
         "Offset of field: DropSubscriptionStmt::behavior",
     ][::std::mem::offset_of!(DropSubscriptionStmt, behavior) - 20usize];
 };
+pub const RAW_PARSE_DEFAULT: RawParseMode = 0;
+pub const RAW_PARSE_TYPE_NAME: RawParseMode = 1;
+pub const RAW_PARSE_PLPGSQL_EXPR: RawParseMode = 2;
+pub const RAW_PARSE_PLPGSQL_ASSIGN1: RawParseMode = 3;
+pub const RAW_PARSE_PLPGSQL_ASSIGN2: RawParseMode = 4;
+pub const RAW_PARSE_PLPGSQL_ASSIGN3: RawParseMode = 5;
+pub type RawParseMode = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct core_yy_extra_type {
@@ -8283,6 +8272,10 @@ const _: () = {
         "Offset of field: core_yy_extra_type::return_comments",
     ][::std::mem::offset_of!(core_yy_extra_type, return_comments) - 88usize];
 };
+unsafe extern "C" {
+    #[link_name = symbol!("ScanKeywordTokens")]
+    pub static ScanKeywordTokens: [uint16; 0usize];
+}
 pub const IDENT: yytokentype = 258;
 pub const UIDENT: yytokentype = 259;
 pub const FCONST: yytokentype = 260;
@@ -8821,14 +8814,6 @@ const _: () = {
         "Alignment of MemoryContextData",
     ][::std::mem::align_of::<MemoryContextData>() - 8usize];
 };
-unsafe extern "C" {
-    #[link_name = symbol!("MemoryContextReset")]
-    pub fn MemoryContextReset(context: MemoryContext);
-}
-unsafe extern "C" {
-    #[link_name = symbol!("MemoryContextDelete")]
-    pub fn MemoryContextDelete(context: MemoryContext);
-}
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct PostgresDeparseComment {

@@ -2,130 +2,69 @@
  * PostgreSQL reports errors with longjmp, which must never cross a Rust frame, so every call that
  * can fail is made from here.
  *
- * Each entry point installs its own memory contexts and puts the thread's state back afterwards.
- * That takes the place of pg_query_init, which would use up a pthread key for each thread.
+ * Each call sets up all of the thread's state that PostgreSQL reads, and nothing reads that state
+ * between calls. This takes the place of pg_query_init, which would use up a pthread key for each
+ * thread.
  */
-#include "postgres.h"
+#include "shim.h"
 
 #include "common/keywords.h"
 #include "lib/stringinfo.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
-#include "nodes/memnodes.h"
 #include "parser/parser.h"
-#include "parser/scanner.h"
+#include "utils/guc.h"
 #include "utils/guc_hooks.h"
 #include "utils/memutils.h"
 
 #include "postgres_deparse.h"
 
-enum { FIRST_BLOCK = 8192, LARGEST_BLOCK = 8 << 20 };
-
-/* Mirrored by `Call` in src/ffi/call.rs. */
-typedef struct {
-    MemoryContext arena;   /* takes every allocation */
-    MemoryContext reserve; /* where PostgreSQL formats an error */
-    ErrorData *error;      /* out, in the arena; NULL after a failure means that memory ran out */
-    int stack_kib;         /* PostgreSQL's own recursion checks fail beyond this */
-    bool standard_strings;
-} Call;
-
-typedef struct {
-    MemoryContext current, error;
-    sigjmp_buf *handler;
-    ErrorContextCallback *callbacks;
-} ThreadState;
-
-static ThreadState enter(MemoryContext arena, MemoryContext reserve, sigjmp_buf *handler)
-{
-    ThreadState outer = {
-        CurrentMemoryContext, ErrorContext, PG_exception_stack, error_context_stack,
-    };
-    CurrentMemoryContext = arena;
-    ErrorContext = reserve;
-    PG_exception_stack = handler;
-    error_context_stack = NULL;
-    return outer;
-}
-
-static void leave(const ThreadState *outer)
-{
-    CurrentMemoryContext = outer->current;
-    ErrorContext = outer->error;
-    PG_exception_stack = outer->handler;
-    error_context_stack = outer->callbacks;
-}
+/* It comes last, because it defines a name for each keyword. */
+#include "gramparse.h"
 
 /* Copying the error allocates, so it can fail too. */
 static void take_error(Call *call, sigjmp_buf *handler)
 {
-    CurrentMemoryContext = call->arena;
-    error_context_stack = NULL;
-    if (sigsetjmp(*handler, 0) == 0)
-        call->error = CopyErrorData();
-    CurrentMemoryContext = call->arena;
+    ErrorContext = NULL; /* The copy asserts that this is not the current context. */
+    if (!call->arena->is_exhausted) {
+        if (sigsetjmp(*handler, 0) == 0)
+            call->error = CopyErrorData();
+    }
+    call->arena->is_exhausted = false;
     FlushErrorState();
 }
 
-static bool guarded(Call *call, void (*work)(void *), void *arguments)
+bool pgp_guarded(Call *call, void (*work)(void *), void *arguments)
 {
     sigjmp_buf handler;
-    volatile bool done = false;
-    const ThreadState outer = enter(call->arena, call->reserve, &handler);
-    const bool outer_strings = standard_conforming_strings;
-    const pg_stack_base_t outer_base = set_stack_base();
 
-    SetDatabaseEncoding(PG_UTF8);
+    CurrentMemoryContext = ErrorContext = (MemoryContext) call->arena;
+    PG_exception_stack = &handler;
+    error_context_stack = NULL;
+    log_min_messages = ERROR; /* Nobody reads warnings, so they need not be formatted. */
     standard_conforming_strings = call->standard_strings;
+    SetDatabaseEncoding(PG_UTF8);
+    set_stack_base();
     assign_max_stack_depth(call->stack_kib, NULL);
-    if (sigsetjmp(handler, 0) == 0) {
-        work(arguments);
-        done = true;
-    } else {
+    if (sigsetjmp(handler, 0) != 0) {
         take_error(call, &handler);
+        return false;
     }
-    assign_max_stack_depth(max_stack_depth, NULL);
-    restore_stack_base(outer_base);
-    standard_conforming_strings = outer_strings;
-    leave(&outer);
-    return done;
+    work(arguments);
+    return true;
 }
 
 /*
- * PostgreSQL exits the process if an error is raised with no context to format it in, and creating
- * the first context can raise one. So a stand-in context answers the first allocation for that
- * message with this, which jumps to the handler.
+ * Debug builds of libpg_query have assertions, and it asserts on some statements that it merely
+ * cannot handle. This takes the place of the library's handler, to make those an error instead of
+ * an abort.
  */
-static void *give_up(MemoryContext context, size_t size, int flags)
+void ExceptionalCondition(const char *condition, const char *file, int line)
 {
-    (void) context, (void) size, (void) flags;
-    siglongjmp(*PG_exception_stack, 1);
+    elog(ERROR, "libpg_query does not support this statement: it assumes %s", condition);
 }
 
-/*
- * Returns NULL when memory has run out. With no parent, and a minimum size that keeps it off the
- * per-thread free lists, the context belongs to no thread.
- */
-MemoryContext pgp_arena_new(void)
-{
-    static const MemoryContextMethods methods = {.alloc = give_up};
-    MemoryContextData stand_in = {.type = T_AllocSetContext, .methods = &methods};
-    sigjmp_buf handler;
-    MemoryContext volatile arena = NULL;
-    const ThreadState outer = enter(NULL, &stand_in, &handler);
-
-    if (sigsetjmp(handler, 0) == 0) {
-        arena = AllocSetContextCreateInternal(NULL, "pg_parameterize", FIRST_BLOCK, FIRST_BLOCK,
-                                              LARGEST_BLOCK);
-    } else {
-        ErrorContext->isReset = true; /* so that flushing calls none of its methods */
-        FlushErrorState();
-    }
-    leave(&outer);
-    return arena;
-}
-
-static char *terminated(const char *text, size_t length)
+char *pgp_terminated(const char *text, size_t length)
 {
     char *copy = palloc(length + 1);
     memcpy(copy, text, length);
@@ -134,22 +73,86 @@ static char *terminated(const char *text, size_t length)
 }
 
 typedef struct {
+    Token (*next)(void *lexer);
+    void *lexer;
+    List **statements;
+} ParseTokens;
+
+static void parse_tokens(void *arguments)
+{
+    ParseTokens *job = arguments;
+    *job->statements = pgp_run_grammar(job->next, job->lexer);
+}
+
+/* A failure gives no error, and frees the unfinished tree if the arena holds nothing else. */
+bool pgp_parse_tokens(Call *call, Token (*next)(void *), void *lexer, List **statements)
+{
+    const bool was_empty = pgp_arena_is_empty(call->arena);
+
+    if (pgp_guarded(call, parse_tokens, &(ParseTokens){next, lexer, statements}))
+        return true;
+    call->error = NULL;
+    if (was_empty)
+        pgp_arena_clear(call->arena);
+    return false;
+}
+
+typedef struct {
     const char *sql;
     size_t length;
+    RawParseMode mode;
     List **statements;
 } Parse;
 
 static void parse(void *arguments)
 {
     Parse *job = arguments;
-    char *sql = terminated(job->sql, job->length);
-    *job->statements = raw_parser(sql, RAW_PARSE_DEFAULT);
+    char *sql = pgp_terminated(job->sql, job->length);
+    List *statements = raw_parser(sql, job->mode);
+
+    /* Every other mode gives a list of RawStmt. */
+    if (job->mode == RAW_PARSE_TYPE_NAME) {
+        RawStmt *wrapper = makeNode(RawStmt);
+        wrapper->stmt = linitial(statements);
+        linitial(statements) = wrapper;
+    }
     pfree(sql);
+    *job->statements = statements;
 }
 
-bool pgp_parse(Call *call, const char *sql, size_t length, List **statements)
+bool pgp_parse(Call *call, const char *sql, size_t length, RawParseMode mode, List **statements)
 {
-    return guarded(call, parse, &(Parse){sql, length, statements});
+    return pgp_guarded(call, parse, &(Parse){sql, length, mode, statements});
+}
+
+typedef struct {
+    const char *sql;
+    size_t length;
+    void (*emit)(void *sink, Token token);
+    void *sink;
+} ReadTokens;
+
+static void read_tokens(void *arguments)
+{
+    ReadTokens *job = arguments;
+    char *sql = pgp_terminated(job->sql, job->length);
+    base_yy_extra_type state = {.have_lookahead = false};
+    core_yyscan_t scanner =
+        scanner_init(sql, &state.core_yy_extra, &ScanKeywords, ScanKeywordTokens);
+    YYSTYPE value = {0};
+    int code, location;
+
+    do {
+        code = base_yylex(&value, &location, scanner);
+        job->emit(job->sink, (Token){(uint64) location << 32 | code, (uintptr_t) value.str});
+    } while (code != 0);
+}
+
+/* Gives the tokens that the grammar would get from the scanner, to check our lexer against. */
+bool pgp_read_tokens(Call *call, const char *sql, size_t length, void (*emit)(void *, Token),
+                     void *sink)
+{
+    return pgp_guarded(call, read_tokens, &(ReadTokens){sql, length, emit, sink});
 }
 
 typedef struct {
@@ -163,7 +166,7 @@ typedef struct {
 static void scan(void *arguments)
 {
     Scan *job = arguments;
-    char *sql = terminated(job->sql, job->length);
+    char *sql = pgp_terminated(job->sql, job->length);
     core_yyscan_t scanner = scanner_init(sql, job->state, &ScanKeywords, ScanKeywordTokens);
     core_YYSTYPE value;
     int token, start;
@@ -176,7 +179,7 @@ static void scan(void *arguments)
 bool pgp_scan(Call *call, const char *sql, size_t length, core_yy_extra_type *state,
               void (*emit)(void *, int, int), void *sink)
 {
-    return guarded(call, scan, &(Scan){sql, length, state, emit, sink});
+    return pgp_guarded(call, scan, &(Scan){sql, length, state, emit, sink});
 }
 
 typedef struct {
@@ -184,24 +187,6 @@ typedef struct {
     PostgresDeparseOpts *options;
     StringInfoData *out;
 } Deparse;
-
-static __thread bool deparsing;
-
-/*
- * Debug builds of libpg_query have assertions, and its deparser asserts on some statements that it
- * merely cannot write. This takes the place of the library's handler, to make those an error
- * instead of an abort.
- */
-void ExceptionalCondition(const char *condition, const char *file, int line)
-{
-    if (deparsing && errstart(ERROR, NULL)) {
-        deparsing = false;
-        errmsg_internal("the deparser does not support this statement");
-        errfinish(file, line, __func__);
-    }
-    fprintf(stderr, "libpg_query: failed assertion \"%s\" at %s:%d\n", condition, file, line);
-    abort();
-}
 
 static void deparse(void *arguments)
 {
@@ -212,8 +197,5 @@ static void deparse(void *arguments)
 
 bool pgp_deparse(Call *call, RawStmt *statement, PostgresDeparseOpts *options, StringInfo out)
 {
-    deparsing = true;
-    const bool done = guarded(call, deparse, &(Deparse){statement, options, out});
-    deparsing = false;
-    return done;
+    return pgp_guarded(call, deparse, &(Deparse){statement, options, out});
 }

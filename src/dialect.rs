@@ -1,5 +1,7 @@
 //! The server settings that change how text is read.
 
+use crate::ParseMode;
+
 /// The server settings that change how SQL text is read.
 ///
 /// The default is right for any server from 15 to 18 that uses UTF-8 and standard-conforming
@@ -20,6 +22,8 @@ pub struct Dialect {
     pub(crate) standard_strings: bool,
     pub(crate) utf8_client: bool,
     pub(crate) utf8_server: bool,
+    /// What the text is. It is `Statements` except within a call of `Parser::parse_as`.
+    pub(crate) mode: ParseMode,
 }
 
 impl Default for Dialect {
@@ -29,6 +33,7 @@ impl Default for Dialect {
             standard_strings: true,
             utf8_client: true,
             utf8_server: true,
+            mode: ParseMode::Statements,
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::text::{normalize, scan};
 use crate::{
-    Dialect, Error, Fingerprint, Limits, NormalizeOptions, Parameterized, Split, Token, Tree,
+    Dialect, Error, Fingerprint, Limits, NormalizeOptions, Parameterized, ParseMode, Split, Token,
+    Tree,
 };
 
 /// The free functions of this crate, with a [`Dialect`] and [`Limits`] of your choice. It holds no
@@ -47,6 +48,28 @@ impl Parser {
     /// See [`parse`].
     pub fn parse(&self, sql: &str) -> Result<Tree, Error> {
         Tree::parse(sql, self.dialect, self.limits)
+    }
+
+    /// Parses a text that is not a list of statements, such as the name of a type.
+    ///
+    /// ```
+    /// use pg_parameterize::{ParseMode, Parser, ast::Node};
+    ///
+    /// let tree = Parser::new().parse_as("varchar(32)[]", ParseMode::TypeName)?;
+    /// let Some(Node::TypeName(name)) = tree.statements().next() else { unreachable!() };
+    /// assert_eq!(name.array_bounds().len(), 1);
+    /// # Ok::<(), pg_parameterize::Error>(())
+    /// ```
+    pub fn parse_as(&self, sql: &str, mode: ParseMode) -> Result<Tree, Error> {
+        let mut dialect = self.dialect;
+        dialect.mode = mode;
+        Tree::parse(sql, dialect, self.limits)
+    }
+
+    /// See [`parse_plpgsql`](crate::parse_plpgsql).
+    #[cfg(feature = "plpgsql")]
+    pub fn parse_plpgsql(&self, sql: &str) -> Result<crate::Plpgsql, Error> {
+        crate::Plpgsql::parse(sql, self.dialect, self.limits)
     }
 
     /// See [`normalize`](crate::normalize).

@@ -1,6 +1,7 @@
 //! Checks that each fast path agrees with its slow twin. The property tests and the fuzz targets
 //! both call these.
 
+pub use crate::ffi::twin::grammar_gets_the_scanners_tokens;
 use crate::lex::{self, Class, Lexeme, Tokens};
 use crate::param::reading::{Demand, Reading};
 use crate::text::scan::scan_in_c;
@@ -114,6 +115,47 @@ mod tests {
         }
     }
 
+    #[test]
+    fn the_grammar_gets_everyday_spellings_from_our_lexer() {
+        let long = "Né".repeat(30);
+        let sql = format!(
+            r#"SELECT "a""b", "{long}", {long}, CURRENT_TIMESTAMP, current_timestamps, t.a$1 /* c */
+            , 007, 2147483647, 2147483648, 1.5e-3, .5, 'it''s', E'a\n\u00e9', $x$y$x$, B'01', x'1F'
+            , N'n', 'a' -- c
+            'b', $12::int, a[1:2], f(a => 1, b := -2), a->>'k' <> b != c <= d >= e*-1
+            WHERE a NOT /**/ IN (1) AND NOT b ORDER BY 1 NULLS LAST FORMAT JSON WITH TIME WITHOUT"#
+        );
+        assert!(grammar_gets_the_scanners_tokens(&sql, Dialect::default()));
+        for sql in include_str!("../benches/workloads/traces/django-tests.sql").lines() {
+            assert!(grammar_gets_the_scanners_tokens(sql, Dialect::default()), "{sql}");
+        }
+    }
+
+    #[test]
+    fn the_grammar_gets_names_and_numbers_of_every_length() {
+        for length in 1..80 {
+            let (name, digits) = ("Ab_é".chars().cycle(), "9876543210".chars().cycle());
+            let (name, digits): (String, String) =
+                (name.take(length).collect(), digits.take(length).collect());
+            for token in [format!("\"{name}\""), format!("'{name}'"), name, digits] {
+                for sql in [token.clone(), format!("{token},").repeat(70)] {
+                    assert!(grammar_gets_the_scanners_tokens(&sql, Dialect::default()), "{sql}");
+                }
+            }
+        }
+    }
+
+    /// Mostly valid tokens, so that our lexer seldom declines.
+    fn words() -> impl Strategy<Value = String> {
+        let fragments = "NOT|in|Between|like|ilike|similar|nulls|first|last|with|without|time\
+            |ordinality|format|json|n|N'a'|e|E'\\t\\x41\\''|b'1'|X''|u|a|é|current_timestamp|\"in\"\
+            |'a'|''|$$a$$|$1|0|12|4294967296|1.|.5|1e3|.|..|:|=|<|>|!|+|-|*|/|%|^|#|&|,|(|[|;\
+            |/**/|--\n| | | | | | | | |\n";
+        let fragments = Vec::from_iter(fragments.split('|'));
+        prop::collection::vec(prop::sample::select(fragments), 0..12)
+            .prop_map(|parts| parts.concat())
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig {
             cases: 3000,
@@ -130,6 +172,15 @@ mod tests {
         #[test]
         fn quick_and_full_reading_agree(text in soup(), dialect in dialect()) {
             quick_reading_agrees_with_full(&text, dialect);
+        }
+
+        #[test]
+        fn the_grammar_gets_the_same_tokens(text in soup(), words in words(), dialect in dialect()) {
+            for text in [text, words] {
+                for end in (0..=text.len()).filter(|&end| text.is_char_boundary(end)) {
+                    grammar_gets_the_scanners_tokens(&text[..end], dialect);
+                }
+            }
         }
 
         #[test]

@@ -5,6 +5,8 @@ use std::{env, fs};
 
 /// The files that are compiled one by one, relative to libpg_query's `src`.
 const FILES: &str = include_str!("../files.txt");
+/// The same for the feature `plpgsql`.
+const PLPGSQL_FILES: &str = include_str!("../plpgsql/files.txt");
 /// Every global symbol that those files and the shim define.
 const SYMBOLS: &str = include_str!("../symbols.txt");
 
@@ -16,9 +18,19 @@ pub fn compile(source: &Path) -> Result<(), String> {
 
     let mut build = cc::Build::new();
     build.files(["libpg_query/shim.c", "libpg_query/grammar.c", "libpg_query/scanner.c"]);
+    build.file("libpg_query/arena.c");
+    if env::var_os("CARGO_FEATURE_PLPGSQL").is_some() {
+        let ours = ["compiler.c", "grammar.c", "guess.c"];
+        build.files(ours.map(|file| Path::new("libpg_query/plpgsql").join(file)));
+        build.include(source.join("src"));
+        build.files(entries(PLPGSQL_FILES).map(|file| source.join("src").join(file)));
+    }
     build.files(entries(FILES).map(|file| source.join("src").join(file)));
     for folder in [".", "src/include", "src/postgres", "src/postgres/include"] {
         build.include(source.join(folder));
+    }
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        build.include(source.join("src/postgres/include/port/win32"));
     }
     build.flag("-include").flag(write_renames(&prefix)?);
     // PostgreSQL's code is only correct with these two.

@@ -88,7 +88,9 @@ fn vendored() -> Vec<PathBuf> {
 
 /// Cargo unpacks what it downloads into one folder for each registry.
 fn downloaded() -> Vec<PathBuf> {
-    let home = PathBuf::from(env::var_os("CARGO_HOME").unwrap_or_default());
+    // rustup always sets the variable, but a Cargo that was installed in another way does not.
+    let usual = || env::home_dir().unwrap_or_default().join(".cargo");
+    let home = env::var_os("CARGO_HOME").map_or_else(usual, PathBuf::from);
     let registries = children(&home.join("registry/src"), "");
     let inside = format!("pg_query-{VERSION}/libpg_query");
     registries.iter().map(|registry| registry.join(&inside)).collect()

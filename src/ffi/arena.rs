@@ -1,76 +1,76 @@
-//! A PostgreSQL memory context that belongs to no thread.
+//! The memory that a tree is built in. `libpg_query/arena.c` has the allocator.
 
 use std::cell::Cell;
-use std::ffi::c_int;
+use std::ffi::c_void;
 use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
-use super::sys;
 use crate::Error;
 
 unsafe extern "C" {
     #[link_name = symbol!("pgp_arena_new")]
-    safe fn pgp_arena_new() -> sys::MemoryContext;
+    safe fn pgp_arena_new() -> *mut c_void;
+    #[link_name = symbol!("pgp_arena_allocate")]
+    fn pgp_arena_allocate(arena: *mut c_void, size: usize) -> *mut u8;
+    #[link_name = symbol!("pgp_arena_clear")]
+    fn pgp_arena_clear(arena: *mut c_void);
+    #[link_name = symbol!("pgp_arena_delete")]
+    fn pgp_arena_delete(arena: *mut c_void);
 }
 
-/// A memory context, deleted when dropped.
-struct Context(NonNull<sys::MemoryContextData>);
+/// The C arena, which is deleted when this is dropped.
+struct Owned(NonNull<c_void>);
 
-// SAFETY: the context has no parent and is never on one of PostgreSQL's per-thread free lists, so
-// no thread-local state refers to it between calls.
-unsafe impl Send for Context {}
+// SAFETY: the arena is plain memory from malloc, and no thread uses a pointer to it between calls.
+unsafe impl Send for Owned {}
 
-impl Drop for Context {
+impl Drop for Owned {
     fn drop(&mut self) {
-        // SAFETY: we own the context, and it is only ever current during a shim call. Deleting
-        // raises no error.
-        unsafe { sys::MemoryContextDelete(self.0.as_ptr()) }
+        // SAFETY: we own the arena, and no call is using it. Deleting raises no error.
+        unsafe { pgp_arena_delete(self.0.as_ptr()) }
     }
 }
 
 thread_local! {
-    /// An empty context of 8 KiB. Reusing it makes a short parse a few percent faster.
-    static SPARE: Cell<Option<Context>> = const { Cell::new(None) };
+    /// An empty arena of 8 KiB. Reusing it makes a short parse a few percent faster.
+    static SPARE: Cell<Option<Owned>> = const { Cell::new(None) };
 }
 
 /// Frees all that was allocated in it when dropped, and nothing before. Not `Sync`: allocating
 /// changes it.
-pub(crate) struct Arena(ManuallyDrop<Context>);
+pub(crate) struct Arena(ManuallyDrop<Owned>);
 
 impl Arena {
     pub fn new() -> Result<Arena, Error> {
-        let create = || NonNull::new(pgp_arena_new()).map(Context);
-        let context = SPARE.try_with(Cell::take).ok().flatten().or_else(create);
-        context.map(|context| Arena(ManuallyDrop::new(context))).ok_or_else(Error::out_of_memory)
+        let create = || NonNull::new(pgp_arena_new()).map(Owned);
+        let owned = SPARE.try_with(Cell::take).ok().flatten().or_else(create);
+        owned.map(|owned| Arena(ManuallyDrop::new(owned))).ok_or_else(Error::out_of_memory)
     }
 
-    pub(super) fn context(&self) -> sys::MemoryContext {
+    pub(super) fn as_ptr(&self) -> *mut c_void {
         self.0.0.as_ptr()
     }
 
     /// Zeroed memory, aligned for any node.
     pub fn allocate(&self, size: usize) -> Result<NonNull<u8>, Error> {
-        const LARGEST: usize = (1 << 30) - 1;
-        if size > LARGEST {
-            return Err(Error::out_of_memory());
-        }
-        let flags = (sys::MCXT_ALLOC_ZERO | sys::MCXT_ALLOC_NO_OOM) as c_int;
-        // SAFETY: the context is live and not shared between threads. The call cannot longjmp: the
-        // size is one that PostgreSQL accepts, and NO_OOM turns a failure into NULL.
-        let memory = unsafe { sys::MemoryContextAllocExtended(self.context(), size, flags) };
-        NonNull::new(memory.cast()).ok_or_else(Error::out_of_memory)
+        // SAFETY: the arena is live and not shared between threads. The call raises no error.
+        let memory = unsafe { pgp_arena_allocate(self.as_ptr(), size) };
+        let memory = NonNull::new(memory).ok_or_else(Error::out_of_memory)?;
+        // SAFETY: the allocation has that size.
+        unsafe { memory.write_bytes(0, size) };
+        Ok(memory)
     }
 }
 
 impl Drop for Arena {
     fn drop(&mut self) {
-        // SAFETY: nothing borrows from the arena any more, resetting raises no error, and the field
+        // SAFETY: nothing borrows from the arena any more, clearing raises no error, and the field
         // is not used again.
-        let context = unsafe {
-            sys::MemoryContextReset(self.context());
+        let owned = unsafe {
+            pgp_arena_clear(self.as_ptr());
             ManuallyDrop::take(&mut self.0)
         };
-        // While the thread is ending there is no slot, and the context is dropped instead.
-        let _ = SPARE.try_with(|spare| spare.set(Some(context)));
+        // While the thread is ending there is no slot, and the arena is deleted instead.
+        let _ = SPARE.try_with(|spare| spare.set(Some(owned)));
     }
 }

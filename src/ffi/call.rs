@@ -1,29 +1,36 @@
 //! The shim's entry points.
 
-use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::ops::Range;
 use std::{mem, ptr};
 
+use super::lexer::{Lexer, Token};
 use super::{Arena, sys};
-use crate::{Dialect, Error, ErrorKind, stack};
+use crate::{Dialect, Error, ErrorKind, ParseMode, stack};
 
 /// Mirrors `Call` in the shim.
 #[repr(C)]
-struct Call {
-    arena: sys::MemoryContext,
-    reserve: sys::MemoryContext,
+pub(super) struct Call {
+    arena: *mut c_void,
     error: *mut sys::ErrorData,
     stack_kib: c_int,
     standard_strings: bool,
 }
 
 unsafe extern "C" {
+    #[link_name = symbol!("pgp_parse_tokens")]
+    fn pgp_parse_tokens(
+        call: &mut Call,
+        next: unsafe extern "C" fn(*mut c_void) -> Token,
+        lexer: *mut c_void,
+        statements: &mut *mut sys::List,
+    ) -> bool;
     #[link_name = symbol!("pgp_parse")]
     fn pgp_parse(
         call: &mut Call,
         sql: *const u8,
         length: usize,
+        mode: sys::RawParseMode,
         statements: &mut *mut sys::List,
     ) -> bool;
     #[link_name = symbol!("pgp_scan")]
@@ -48,33 +55,26 @@ unsafe extern "C" {
 /// this.
 const BASE_STACK: usize = 64 << 10;
 
-thread_local! {
-    /// Where PostgreSQL formats errors, kept so that one can be reported when memory has run out.
-    static RESERVE: Cell<Option<Arena>> = const { Cell::new(None) };
-}
+/// The SQLSTATE 54001, "statement too complex", as PostgreSQL packs it: six bits for a character.
+const TOO_COMPLEX: c_int = 5 | 4 << 6 | 1 << 24;
 
 /// Makes one shim call that allocates in `arena`. An error that PostgreSQL raises becomes one of
 /// `kind`.
-fn call(
+pub(super) fn call(
     arena: &Arena,
     dialect: Dialect,
     extra_stack: usize,
     kind: ErrorKind,
     entry: impl FnOnce(&mut Call) -> bool,
 ) -> Result<(), Error> {
-    let reserve = RESERVE.try_with(Cell::take).ok().flatten().map_or_else(Arena::new, Ok)?;
     let stack = BASE_STACK.saturating_add(extra_stack);
     let mut call = Call {
-        arena: arena.context(),
-        reserve: reserve.context(),
+        arena: arena.as_ptr(),
         error: ptr::null_mut(),
         stack_kib: c_int::try_from(stack >> 10).unwrap_or(c_int::MAX),
         standard_strings: dialect.standard_strings,
     };
-    let succeeded = stack::with_room(stack, || Ok(entry(&mut call)));
-    // While the thread is ending there is no slot, and the reserve is dropped instead.
-    let _ = RESERVE.try_with(|slot| slot.set(Some(reserve)));
-    if succeeded? {
+    if stack::with_room(stack, || Ok(entry(&mut call)))? {
         return Ok(());
     }
     // SAFETY: the shim left the pointer NULL or pointed it at a complete copy in the arena.
@@ -87,18 +87,54 @@ fn call(
         Error::out_of_memory()
     } else if message.starts_with("memory exhausted") || message == "stack depth limit exceeded" {
         Error::new(ErrorKind::Limit, "the statement nests deeper than PostgreSQL's parser allows")
+    } else if data.sqlerrcode == TOO_COMPLEX {
+        Error::new(ErrorKind::Limit, message)
     } else {
         Error::new(kind, message)
     };
-    Err(error.at(usize::try_from(data.cursorpos).ok().filter(|&position| position > 0)))
+    // An error in a function's body has an internal position, which counts from the body's start.
+    let position = data.cursorpos.max(data.internalpos);
+    Err(error.at(usize::try_from(position).ok().filter(|&position| position > 0)))
 }
 
-/// Returns a list of `RawStmt` in the arena, or NULL for no statements.
+/// Returns a list of `RawStmt` in the arena, or NULL for no statements. The text must hold no NUL.
+///
+/// Our lexer is tried first. If it meets a spelling that it leaves to PostgreSQL's scanner, or if
+/// anything fails, the text is parsed again with the scanner, which so words every error.
 pub(crate) fn parse(arena: &Arena, sql: &str, dialect: Dialect) -> Result<*mut sys::List, Error> {
+    if dialect.mode == ParseMode::Statements
+        && let Some(statements) = parse_with_lexer(arena, sql, dialect)
+    {
+        return Ok(statements);
+    }
+    parse_with_scanner(arena, sql, dialect)
+}
+
+fn parse_with_lexer(arena: &Arena, sql: &str, dialect: Dialect) -> Option<*mut sys::List> {
+    unsafe extern "C" fn next(lexer: *mut c_void) -> Token {
+        // SAFETY: the shim hands back the `Lexer` below, which nothing else uses meanwhile.
+        unsafe { &mut *lexer.cast::<Lexer<'_>>() }.next_token()
+    }
+
+    let mut lexer = Lexer::new(sql, dialect, arena);
     let mut statements = ptr::null_mut();
+    // SAFETY: `call` is fully set up and the lexer outlives it. `next` has returned before the
+    // grammar can raise an error, so no longjmp crosses it. After a failure the shim may clear the
+    // arena, but only if it was empty, and the lexer is not used again.
+    let entry = |call: &mut Call| unsafe {
+        pgp_parse_tokens(call, next, (&raw mut lexer).cast(), &mut statements)
+    };
+    call(arena, dialect, 0, ErrorKind::Syntax, entry).ok()?;
+    Some(statements)
+}
+
+fn parse_with_scanner(arena: &Arena, sql: &str, dialect: Dialect) -> Result<*mut sys::List, Error> {
+    let mut statements = ptr::null_mut();
+    let mode = dialect.mode.as_raw();
     // SAFETY: `call` is fully set up, and the shim reads exactly `sql.len()` bytes.
-    let entry =
-        |call: &mut Call| unsafe { pgp_parse(call, sql.as_ptr(), sql.len(), &mut statements) };
+    let entry = |call: &mut Call| unsafe {
+        pgp_parse(call, sql.as_ptr(), sql.len(), mode, &mut statements)
+    };
     call(arena, dialect, 0, ErrorKind::Syntax, entry)?;
     Ok(statements)
 }

@@ -11,6 +11,12 @@ macro_rules! symbol {
 mod arena;
 mod call;
 mod keywords;
+mod lexer;
+mod mode;
+#[cfg(feature = "plpgsql")]
+pub(crate) mod plpgsql;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod twin;
 
 #[allow(dead_code, non_camel_case_types, non_snake_case, non_upper_case_globals, clippy::all)]
 #[allow(unsafe_op_in_unsafe_fn, clippy::undocumented_unsafe_blocks)]
@@ -21,3 +27,5 @@ pub(crate) mod sys {
 pub(crate) use arena::Arena;
 pub(crate) use call::{deparse, parse, scan};
 pub(crate) use keywords::{Keyword, keyword};
+pub use keywords::{KeywordCategory, keyword_category};
+pub use mode::ParseMode;

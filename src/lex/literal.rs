@@ -135,7 +135,7 @@ pub(super) fn string_end(text: &[u8], mut at: usize, quoting: Quoting) -> End {
 /// A string goes on after its closing quote if white space with a line break, and then a quote,
 /// follow. Returns the offset past that quote.
 #[inline]
-pub(super) fn continuation(text: &[u8], mut at: usize) -> Option<usize> {
+pub(crate) fn continuation(text: &[u8], mut at: usize) -> Option<usize> {
     let mut saw_line_break = false;
     loop {
         match byte_at(text, at) {

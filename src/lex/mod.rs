@@ -6,12 +6,17 @@
 
 mod decode;
 mod literal;
+mod operator;
 pub(crate) mod quick;
 mod simd;
 mod tokens;
+pub(crate) mod window;
 
 pub(crate) use decode::{Decoded, decode, oid};
+#[cfg(feature = "plpgsql")]
+pub(crate) use literal::continuation;
 pub(crate) use literal::{comment_end, line_end, literal_at};
+pub(crate) use operator::operator_length;
 pub(crate) use simd::pieces;
 pub(crate) use tokens::{Lexeme, Token, Tokens, scalar_pieces};
 
@@ -55,7 +60,7 @@ pub(crate) fn is_space(byte: u8) -> bool {
 }
 
 #[inline]
-fn is_word_start(byte: u8) -> bool {
+pub(crate) fn is_word_start(byte: u8) -> bool {
     BYTE_CLASSES[usize::from(byte)] & WORD_START != 0
 }
 

@@ -2,7 +2,7 @@
 //! nothing to decode. Anything else is left to `literal_at` and `decode`, which are the slow twins
 //! of these.
 
-use super::{byte_at, is_word_byte, oid};
+use super::{byte_at, is_space, is_word_byte, oid};
 
 /// A word with this value in each of its bytes.
 const fn repeated(byte: u8) -> u64 {
@@ -130,5 +130,23 @@ pub(crate) fn plain_string_end(text: &[u8], at: usize) -> Option<usize> {
         }
     }
     let is_closed = byte_at(text, stop) == b'\'' && byte_at(text, stop + 1) != b'\'';
-    (is_closed && super::literal::continuation(text, stop + 1).is_none()).then_some(stop + 1)
+    (is_closed && !is_continued(text, stop + 1)).then_some(stop + 1)
+}
+
+/// Whether the string that ends at `end` goes on after a line break.
+#[inline(always)]
+fn is_continued(text: &[u8], end: usize) -> bool {
+    // Only white space and line comments can come between, which the next two bytes mostly rule out.
+    let next = byte_at(text, end + usize::from(byte_at(text, end) == b' '));
+    (is_space(next) || next == b'-') && super::literal::continuation(text, end).is_some()
+}
+
+/// The value of the `length` digits from `at`. There must be between one and eight.
+#[inline(always)]
+pub(crate) fn integer_value(text: &[u8], at: usize, length: usize) -> u32 {
+    // The shift gives the number leading zeros. Each step then joins neighbouring groups of digits.
+    let digits = (word_at(text, at) & repeated(0x0f)) << (64 - 8 * length);
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32
 }

@@ -58,6 +58,8 @@ pub(crate) struct BindValue<'a> {
     pub column: Option<u16>,
     /// It is an item of the same list as the value before it.
     pub is_later_item: bool,
+    /// It repeats the value before it, to pad a list.
+    pub is_copy: bool,
 }
 
 /// The length that a list of `items` is padded to, so that few statements cover all lengths.

@@ -296,7 +296,7 @@ impl<'a> Parameterized<'a> {
 
     /// Passes each lifted value to `take`, in order. Unlike [`params`](Self::params), this has the
     /// NULLs and the padding of the relay's forms.
-    pub(crate) fn for_each_value(&self, mut take: impl FnMut(BindValue<'_>)) {
+    pub(crate) fn for_each_value<'s>(&'s self, mut take: impl FnMut(BindValue<'s>)) {
         let (template, fillings) = self.parts();
         if template.bindings.is_empty() {
             for param in self.params() {
@@ -306,9 +306,11 @@ impl<'a> Parameterized<'a> {
                     is_cast: param.expected.is_cast,
                     column: None,
                     is_later_item: false,
+                    is_copy: false,
                 });
             }
         }
+        let mut previous_hole = None;
         for binding in &template.bindings {
             let hole = binding.hole.map(|index| index as usize);
             let value = hole.and_then(|index| fillings.holes[index].value);
@@ -319,17 +321,14 @@ impl<'a> Parameterized<'a> {
                 is_cast: hole.is_some_and(|index| template.holes[index].is_cast()),
                 column: binding.column,
                 is_later_item: binding.is_later_item,
+                is_copy: hole.is_some() && hole == previous_hole,
             });
+            previous_hole = hole;
         }
     }
 
     pub(crate) fn dialect(&self) -> Dialect {
         self.dialect
-    }
-
-    /// Whether it may change a setting or create a table, although it is a query.
-    pub(crate) fn changes_session(&self) -> bool {
-        self.template.changes_session
     }
 }
 

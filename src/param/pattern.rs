@@ -23,10 +23,19 @@ pub(crate) struct Pattern {
 #[derive(Clone, Copy)]
 struct Step {
     gap: Gap,
-    takes_short_integers: bool,
+    shortcut: Shortcut,
     kind: HoleKind,
     /// The byte that the token must start with, or 0 if any will do.
     first_byte: u8,
+}
+
+/// A spelling that a hole lifts as it is written. Most literals are such, so it is tried for first,
+/// with no calls.
+#[derive(Clone, Copy, PartialEq)]
+enum Shortcut {
+    None,
+    ShortInteger,
+    PlainString,
 }
 
 /// A run of bytes between holes. Most are short enough to compare in one instruction.
@@ -51,7 +60,7 @@ impl Pattern {
             let first_byte = required_first_byte(text, hole);
             steps.push(Step {
                 gap: Gap::append(&text[copied..hole.start as usize], &mut fixed),
-                takes_short_integers: first_byte == 0 && takes_short_integers(hole.kind),
+                shortcut: if first_byte == 0 { shortcut_for(hole.kind) } else { Shortcut::None },
                 kind: hole.kind,
                 first_byte,
             });
@@ -93,10 +102,16 @@ impl Pattern {
             if !self.has_gap(&step.gap, text, start) {
                 return None;
             }
-            if step.takes_short_integers
+            if step.shortcut == Shortcut::ShortInteger
                 && let Some(end) = quick::integer_end(text, start)
             {
                 let value = Decoded::as_written(oid::INT4, start..end);
+                *filling = Filling::new(start..end, Some(value));
+                at = end;
+            } else if step.shortcut == Shortcut::PlainString
+                && let Some(end) = quick::plain_string_end(text, start)
+            {
+                let value = Decoded::as_written(oid::UNSPECIFIED, start + 1..end - 1);
                 *filling = Filling::new(start..end, Some(value));
                 at = end;
             } else {
@@ -175,13 +190,15 @@ impl Gap {
     }
 }
 
-/// Whether the hole lifts any short integer as it is written. Most literals are such, so they are
-/// tried for first, with no calls.
-fn takes_short_integers(kind: HoleKind) -> bool {
-    let HoleKind::Lifted(reading) = kind else { return false };
-    reading.class == Class::Number
-        && !reading.negate
-        && matches!(reading.demand, Demand::Nothing | Demand::Int4)
+fn shortcut_for(kind: HoleKind) -> Shortcut {
+    let HoleKind::Lifted(reading) = kind else { return Shortcut::None };
+    match (reading.class, reading.demand) {
+        (Class::Number, Demand::Nothing | Demand::Int4) if !reading.negate => {
+            Shortcut::ShortInteger
+        }
+        (Class::String, Demand::Nothing) => Shortcut::PlainString,
+        _ => Shortcut::None,
+    }
 }
 
 /// A token that starts differently could join the one before it: compare `LIKE'a'` with

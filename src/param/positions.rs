@@ -38,10 +38,6 @@ impl PositionMap {
         }
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
     /// Records that the bytes `old` became the bytes `new`. Calls must come in text order.
     pub fn push(&mut self, old: Range<usize>, new: Range<usize>) {
         let narrow = |span: Range<usize>| span.start as u32..span.end as u32;

@@ -81,14 +81,18 @@ reasons! {
     TooLong "too_long" "the message is longer than the relay reads";
     Pipelined "pipelined" "it is part of a pipeline, which would have to wait for it";
     ProtocolForm "protocol_form"
-        "its messages are not one Parse, Bind and Execute of the unnamed statement, and a Sync";
+        "its messages are in an order or a form that the relay does not prepare";
     Warming "warming" "it has not run often enough yet";
     Comment "comment"
         "it has not run often enough yet, and has a comment that may differ each time";
-    NewConnection "new_connection" "it has not run often enough on this connection";
+    NewConnection "new_connection"
+        "it has not run often enough on this connection to repay preparing it there";
+    Budget "budget" "the relay has spent all that it may on preparing, until more has been saved";
     Pooler "pooler" "a pooler stands between the relay and the server";
     Standby "standby"
         "in a transaction on a standby, a savepoint would make a recovery conflict fatal";
+    OldSnapshot "old_snapshot"
+        "its guard reads the catalog, and the transaction's snapshot could hide a change";
     Fallback "fallback" "its prepared statement was out of date, or a value may be bad";
     Unprovable "unprovable" "no guard could show that its prepared statement is still exact";
     ImmutableFunction "immutable_function"
@@ -101,7 +105,11 @@ reasons! {
     InexactType "inexact_type" "a string that varies would be read differently as a parameter";
     Partitions "partitions" "a generic plan would lock partitions that its values rule out";
     RiskyPlan "risky_plan" "its generic plan could be slow for some values";
+    OtherPlan "other_plan" "the server would plan it differently with its values, or might";
+    HeavyValue "heavy_value" "one of its values is far more common than most";
+    ApproximateIndex "approximate_index"
+        "an extension's index could give it other rows, depending on the plan";
     SlowRun "slow_run" "it has been slower as a prepared statement";
-    NoGain "no_gain" "the server went on planning it for each run";
+    NoGain "no_gain" "checking a prepared run would cost about as much as it saves";
     ServerMemory "server_memory" "it would take too much of the server's memory";
 }

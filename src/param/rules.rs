@@ -88,7 +88,7 @@ pub(super) fn is_about_planning(reason: Reason) -> bool {
 
 /// Built-in functions that raise no error, whatever strings or numbers they get. Their arguments
 /// can be parameters even where the call might never be reached.
-pub(super) fn cannot_fail(function: &str) -> bool {
+pub(crate) fn cannot_fail(function: &str) -> bool {
     matches!(
         function,
         "btrim"
@@ -105,7 +105,7 @@ pub(super) fn cannot_fail(function: &str) -> bool {
 }
 
 /// Functions and views that tell a prepared statement from a simple query.
-pub(super) fn is_introspective(name: &str) -> bool {
+pub(crate) fn is_introspective(name: &str) -> bool {
     matches!(name, "current_query" | "statement_timestamp")
         || matches!(
             name,

@@ -61,7 +61,6 @@ pub(crate) struct Template {
     pub(super) insertions: Vec<Insertion>,
     /// The literals left inline, by their offset in the exemplar.
     pub(super) kept: Vec<(u32, Reason)>,
-    pub(super) changes_session: bool,
     /// The highest `$n` that the text had already.
     pub(super) own_params: usize,
     /// The lifted parameters in order, under the relay's forms. Otherwise there is one for each
@@ -102,7 +101,6 @@ impl Template {
         let mut template = Template {
             kept: kept.collect(),
             param_count,
-            changes_session: analysis.changes_session,
             own_params: analysis.own_params,
             ..Template::default()
         };

@@ -7,6 +7,7 @@
 use wide::u8x16;
 
 use crate::lex::comment_end;
+use crate::lex::window::within;
 
 const BLOCK: usize = 32;
 type Block = [u8; BLOCK];
@@ -201,12 +202,6 @@ fn mask(block: &Block, test: impl Fn(u8x16) -> u8x16) -> u32 {
     let bits = |half| u32::from(test(half).move_mask() as u16);
     let [low, high] = halves(block);
     bits(low) | bits(high) << 16
-}
-
-#[inline(always)]
-fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
-    let above_low = bytes - u8x16::splat(low);
-    above_low.min(u8x16::splat(high - low)).cmp_eq(above_low)
 }
 
 /// Bit `n` of the result is the parity of bits `0..=n`.

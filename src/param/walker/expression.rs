@@ -220,6 +220,13 @@ impl Walker<'_> {
             (AExprKind::Op, Some(left @ Node::RowExpr(_)), Some(right @ Node::RowExpr(_))) => {
                 return self.comparisons(left, [right].into_iter(), reached);
             }
+            // A relay has the server split the string before each run, as the planner would have.
+            (AExprKind::OpAny | AExprKind::OpAll, Some(Node::ColumnRef(_)), Some(array)) => {
+                if let Some(strings) = split_string(array).filter(|_| self.is_for_relay()) {
+                    self.visit_all(strings, Place::Value, reached);
+                    return self.visit(left, Place::Value, reached);
+                }
+            }
             _ => {}
         }
         // The server turns this into IS NULL.
@@ -502,6 +509,21 @@ fn is_own_text(node: Node<'_>) -> bool {
 fn is_pseudo_type(name: &str) -> bool {
     matches!(name, "unknown" | "record" | "cstring" | "void" | "internal")
         || name.starts_with("any")
+}
+
+/// The arguments of `string_to_array('1,2', ',')`, which may be cast to an array of a built-in type.
+fn split_string(mut array: Node<'_>) -> Option<List<'_>> {
+    if let Node::TypeCast(cast) = array {
+        let target = cast.type_name().filter(|target| target.typmods().is_empty())?;
+        array =
+            cast.arg().filter(|_| target.names().catalog_name().is_some_and(is_builtin_type))?;
+    }
+    let Node::FuncCall(call) = array else { return None };
+    let is_string = |node: Node<'_>| matches!(node.as_constant(), Some(Constant::String(_)));
+    let is_plain =
+        call.agg_order().is_empty() && call.agg_filter().is_none() && call.over().is_none();
+    let splits = call.funcname().catalog_name() == Some("string_to_array");
+    (splits && is_plain && call.args().iter().all(is_string)).then(|| call.args())
 }
 
 fn is_array(node: Node<'_>) -> bool {

@@ -29,8 +29,6 @@ pub(crate) struct Analysis<'a> {
     /// The values that needed decoding.
     pub buffer: String,
     pub skipped: Option<Reason>,
-    /// It may change a setting or create a table.
-    pub changes_session: bool,
     pub forms: Forms,
     /// The highest `$n` that the text has already.
     pub own_params: usize,
@@ -73,7 +71,6 @@ pub(crate) fn analyze<'a>(
         sites: Vec::with_capacity(16),
         buffer: String::new(),
         skipped: None,
-        changes_session: false,
         forms,
         own_params: 0,
         treatments: Vec::new(),
@@ -244,7 +241,6 @@ impl Walker<'_> {
 
     /// Takes note of the name of a function or relation.
     fn name(&mut self, name: Option<&str>) {
-        self.analysis.changes_session |= matches!(name, Some("set_config" | "pg_settings"));
         if name.is_some_and(rules::is_introspective) {
             self.skip(Reason::Introspection);
         }

@@ -208,7 +208,6 @@ impl Walker<'_> {
     }
 
     fn select(&mut self, select: SelectStmt<'_>, role: Role) {
-        self.analysis.changes_session |= select.into_clause().is_some();
         self.visit(select.into_clause().map(Node::from), Place::Fixed, Reached::Maybe);
         self.frame(select.with_clause(), None, None);
         let is_limited = select.limit_count().is_some() || select.limit_offset().is_some();
