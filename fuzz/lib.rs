@@ -3,6 +3,8 @@
 
 #[path = "../tests/support/checks.rs"]
 pub mod checks;
+#[path = "../tests/support/toolkit.rs"]
+pub mod toolkit;
 
 use pg_parameterize::Dialect;
 

@@ -21,18 +21,24 @@
 //! | Change the dialect or limits | [`Parser`] |
 //!
 //! The feature `postgres-types` makes a [`Param`] a `ToSql`. The feature `tokio` adds
-//! `RelayStream`, a socket with a [`Relay`] inside.
+//! `RelayStream`, a socket with a [`Relay`] inside. The feature `tokio-postgres` adds
+//! `RelayConnector`, which puts one in each connection of that driver.
 
 pub mod ast;
 mod deparse;
 mod dialect;
+mod edit;
 mod error;
 mod ffi;
 mod footprint;
+mod format;
+mod json;
 mod lex;
 mod limits;
 mod param;
 mod parser;
+#[cfg(feature = "plpgsql")]
+mod plpgsql;
 mod relay;
 mod shape;
 mod stack;
@@ -44,25 +50,48 @@ mod text;
 #[doc(hidden)]
 pub mod twins;
 
-pub use ast::edit::Expr;
+pub use ast::place::Place;
+pub use ast::span::Spans;
 pub use ast::tree::Tree;
 pub use dialect::Dialect;
+pub use edit::{Edits, Expr};
 pub use error::{Error, ErrorKind};
+pub use ffi::{KeywordCategory, ParseMode, keyword_category};
+pub use format::{FormatOptions, format};
 pub use limits::Limits;
 pub use param::{InlineLiteral, OwnedParameterized, Param, Parameterized, Params, Reason};
 pub use parser::{Parser, fingerprint, normalize, parameterize, parse, redact, scan, split};
+#[cfg(feature = "plpgsql")]
+pub use plpgsql::{EmbeddedSql, Plpgsql, parse_plpgsql};
 pub use relay::{
-    Relay, RelayConfig, RelayGroup, RelayStats, StatementReport, StatementState, TransactionStatus,
+    Relay, RelayConfig, RelayGroup, RelayQuery, RelayStats, StatementReport, StatementState,
+    TransactionStatus,
 };
 pub use shape::{Literals, Rewriter, RewriterConfig, RewriterStats, Scratch};
+#[cfg(feature = "tokio-postgres")]
+pub use stream::RelayConnector;
 #[cfg(feature = "tokio")]
 pub use stream::RelayStream;
 pub use summary::{ColumnUse, Name, ParamColumn, StatementKind, Summary};
-pub use text::fingerprint::Fingerprint;
+pub use summary::{FilterColumn, IsolationLevel, Key, KeyValue, TransactionMode};
+pub use text::fingerprint::{Fingerprint, FingerprintOptions};
 pub use text::normalize::NormalizeOptions;
 pub use text::scan::{Token, TokenKind};
 pub use text::split::Split;
+pub use text::truncate::truncate;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/editing.md")]
+struct EditingPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/json.md")]
+struct JsonPage;
+
+#[cfg(all(doctest, feature = "plpgsql"))]
+#[doc = include_str!("../docs/plpgsql.md")]
+struct PlpgsqlPage;

@@ -66,7 +66,7 @@ fn a_warm_hit_neither_allocates_nor_parses() {
             (Rewriter::new(RewriterConfig::default().literals(literals)), Scratch::default());
         let statement = |n| {
             format!(
-                "SELECT c{} FROM t WHERE a IN ({n}, 2, 3, 4, 5) AND b = 'it''s {n}' -- {:9000}",
+                "SELECT c{} FROM t WHERE a IN ({n}, 2, 3, 4, 5) AND b = 'it''s {n}' AND ROW('{:9000}')",
                 n % shapes,
                 ""
             )
@@ -83,7 +83,7 @@ fn a_warm_hit_neither_allocates_nor_parses() {
             }
             (RUST_CALLS.get() - before.0, C_CALLS.get() - before.1)
         };
-        // The text is too long for an arena's first block, so no C allocation means no parser call.
+        // The string is too long for an arena's first block, so no C allocation means no parser call.
         assert!(calls().1 > 0);
         calls();
         assert_eq!(calls(), (0, 0));
@@ -110,8 +110,8 @@ fn the_cache_takes_no_more_memory_than_its_bound() {
 fn a_router_stops_parsing_although_its_key_is_inline() {
     let (rewriter, mut scratch) = (Rewriter::default(), Scratch::default());
     for n in 0..20 {
-        // The text is too long for an arena's first block, so no C allocation means no parser call.
-        let sql = format!("SELECT mine('{n}'), {n} FROM t WHERE tenant = 7 -- {:9000}", "");
+        // The string is too long for an arena's first block, so no C allocation means no parser call.
+        let sql = format!("SELECT mine('{n}'), {n} FROM t WHERE tenant = 7 AND ROW('{:9000}')", "");
         let before = C_CALLS.get();
         let statement = rewriter.rewrite(&sql, Dialect::default(), &mut scratch).unwrap();
         assert_eq!(
@@ -162,7 +162,7 @@ fn a_claimed_length_allocates_nothing() {
     for header in [b"Q\0\x0f\0\0", b"Q\x3f\0\0\0", b"S\0\xff\0\0", b"D\x3f\0\0\0"] {
         let (mut relay, before) = (Relay::new(&group), RUST_BYTES.get());
         relay.send(header, &rewriter, &mut scratch, Instant::now(), &mut Vec::new()).unwrap();
-        relay.receive(header, &mut Vec::new(), |_| {}).unwrap();
+        relay.receive_at(header, Instant::now(), &mut Vec::new(), |_| {}).unwrap();
         assert!(RUST_BYTES.get() - before < 100);
     }
 }
@@ -201,6 +201,24 @@ fn a_failed_c_allocation_is_an_error() {
                 assert!(starved == expected && allowed > 1, "after {allowed}: {starved:?}");
                 break;
             }
+        }
+    }
+}
+
+#[cfg(feature = "plpgsql")]
+#[test]
+fn a_failed_c_allocation_in_plpgsql_is_an_error() {
+    let body = "r.a := 1; IF x THEN PERFORM 1; END IF;".repeat(30);
+    let sql = format!("DO $$ DECLARE r t%ROWTYPE; BEGIN {body} END $$");
+    let outcome = || parse_plpgsql(&sql).map(|parsed| parsed.json().to_owned());
+    let expected = outcome().unwrap();
+    for allowed in 0.. {
+        C_LIMIT.set(C_CALLS.get() + allowed);
+        let starved = outcome().map_err(|error| error.kind());
+        C_LIMIT.set(usize::MAX);
+        if starved != Err(ErrorKind::OutOfMemory) {
+            assert!(starved == Ok(expected) && allowed > 10, "after {allowed}: {starved:?}");
+            break;
         }
     }
 }

@@ -17,7 +17,8 @@ const FAULTS: [&str; 6] = ["0A000", "22P02", "26000", "53200", "57014", "40P01"]
 
 /// What the server and the client got. `None` after a protocol error.
 fn play(script: &[u8], server_chunk: usize) -> Option<(Vec<u8>, Vec<u8>)> {
-    let mut rig = mock::Rig::new(RelayConfig::default().capacity(2).max_bytes(1024), usize::MAX);
+    let config = RelayConfig::default().capacity(2).max_bytes(1024).eager(script.len() % 4 > 0);
+    let mut rig = mock::Rig::new(config, usize::MAX);
     for line in script.split(|&byte| byte == b'\n') {
         let body = line.iter().skip(2).map(|&byte| if byte == b'~' { 0 } else { byte });
         let body = Vec::from_iter(body);

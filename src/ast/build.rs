@@ -4,7 +4,7 @@
 use std::ptr;
 
 use super::raw::{Raw, Value};
-use super::schema::{Field, FieldKind, schema_of};
+use super::schema::{Field, FieldKind, NodeSchema, schema_of};
 use super::{Node, tree};
 use crate::ffi::{self, Arena, sys};
 use crate::{Dialect, Error, ErrorKind, Limits, stack};
@@ -39,15 +39,14 @@ impl<'a> Builder<'a> {
         Builder(arena)
     }
 
-    /// The statement in `sql`, which must hold exactly one.
-    pub fn statement(self, sql: &str, limits: Limits) -> Result<Node<'a>, Error> {
-        let statements =
-            tree::parse_into(self.0, sql, Dialect::default(), limits)?.map_or(&[][..], Raw::items);
-        match statements.iter().flatten().map(|raw| raw.node()).next() {
-            Some(Node::RawStmt(wrapper)) if statements.len() == 1 => wrapper.stmt(),
-            _ => None,
-        }
-        .ok_or_else(|| Error::new(ErrorKind::Edit, "the text goes on past one expression"))
+    /// The statements of `sql`, as a list of `RawStmt`.
+    pub fn parse(
+        self,
+        sql: &str,
+        dialect: Dialect,
+        limits: Limits,
+    ) -> Result<Option<Raw<'a>>, Error> {
+        tree::parse_into(self.0, sql, dialect, limits)
     }
 
     /// A node with the given fields. Its locations are unknown and its other fields are zero.
@@ -67,12 +66,21 @@ impl<'a> Builder<'a> {
             {
                 node.add(field.offset).cast::<i32>().write(-1);
             }
-            self.finish(node, fields)
+            self.finish(node, &by_index(schema, fields)?)
         }
     }
 
     /// A copy of `old`, which is not a list, with the given fields replaced.
     pub fn with(self, old: Raw<'a>, fields: &[(&str, Value<'a, '_>)]) -> Result<Raw<'a>, Error> {
+        self.with_at(old, &by_index(old.schema(), fields)?)
+    }
+
+    /// The same, with each field given by its index in the schema.
+    pub fn with_at(
+        self,
+        old: Raw<'a>,
+        fields: &[(usize, Value<'a, '_>)],
+    ) -> Result<Raw<'a>, Error> {
         let size = old.schema().size;
         let node = self.0.allocate(size)?.as_ptr();
         // SAFETY: both have the size of the node with this tag, and what `old` points to lives for
@@ -89,16 +97,12 @@ impl<'a> Builder<'a> {
     unsafe fn finish(
         self,
         node: *mut u8,
-        fields: &[(&str, Value<'a, '_>)],
+        fields: &[(usize, Value<'a, '_>)],
     ) -> Result<Raw<'a>, Error> {
         // SAFETY: a node starts with its tag.
         let schema = schema_of(unsafe { *node.cast() });
-        for &(name, value) in fields {
-            let mismatch = || {
-                Error::new(ErrorKind::Edit, format!("{} has no such field as {name}", schema.name))
-            };
-            let field =
-                schema.fields.iter().find(|field| field.name == name).ok_or_else(mismatch)?;
+        for &(index, value) in fields {
+            let field = &schema.fields[index];
             // SAFETY: the schema gives the offset and C type of the field. Readers check the tag of
             // a child.
             unsafe {
@@ -113,7 +117,8 @@ impl<'a> Builder<'a> {
                     (FieldKind::Int | FieldKind::Enum(_), Value::Number(n)) => {
                         at.cast::<i32>().write(n as i32)
                     }
-                    _ => return Err(mismatch()),
+                    (FieldKind::Char, Value::Number(n)) => at.write(n as u8),
+                    _ => return Err(no_such_field(schema, field.name)),
                 }
             }
         }
@@ -155,29 +160,18 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Passes every statement of a tree through `mapper`.
-    pub fn map_statements(
-        self,
-        root: Raw<'a>,
-        mapper: &mut impl Mapper<'a>,
-    ) -> Result<Raw<'a>, Error> {
-        let wrappers =
-            root.items().iter().flatten().map(|&wrapper| self.map(wrapper, mapper).map(Some));
-        Ok(self.list(&wrappers.collect::<Result<Vec<_>, Error>>()?)?.unwrap_or(root))
-    }
-
     /// Passes everything below `parent` through `mapper`. Returns `parent` itself if nothing
     /// changed.
     pub fn map(self, parent: Raw<'a>, mapper: &mut impl Mapper<'a>) -> Result<Raw<'a>, Error> {
         let mut changes = Vec::new();
-        for (field, value) in parent.fields() {
+        for (index, (field, value)) in parent.fields().enumerate() {
             if let Value::Child(Some(old)) = value {
                 let slot = Slot { parent, field, index: 0 };
                 let new = stack::recurse(|| self.map_child(old, slot, mapper))?;
-                changes.extend((new != old).then_some((field.name, Value::Child(Some(new)))));
+                changes.extend((new != old).then_some((index, Value::Child(Some(new)))));
             }
         }
-        if changes.is_empty() { Ok(parent) } else { self.with(parent, &changes) }
+        if changes.is_empty() { Ok(parent) } else { self.with_at(parent, &changes) }
     }
 
     fn map_child(
@@ -238,6 +232,21 @@ impl<'a> Builder<'a> {
         // SAFETY: the wrapper is live and has this depth, and the caller vouches for what it holds.
         unsafe { ffi::deparse(wrapper.as_ptr(), wrapper.depth()) }
     }
+}
+
+fn no_such_field(schema: &NodeSchema, name: &str) -> Error {
+    Error::new(ErrorKind::Edit, format!("{} has no such field as {name}", schema.name))
+}
+
+fn by_index<'a, 'text>(
+    schema: &NodeSchema,
+    fields: &[(&str, Value<'a, 'text>)],
+) -> Result<Vec<(usize, Value<'a, 'text>)>, Error> {
+    let index_of = |name| {
+        let index = schema.fields.iter().position(|field| field.name == name);
+        index.ok_or_else(|| no_such_field(schema, name))
+    };
+    fields.iter().map(|&(name, value)| Ok((index_of(name)?, value))).collect()
 }
 
 fn assigned_part(target: Raw<'_>) -> Option<Raw<'_>> {

@@ -12,7 +12,7 @@ use crate::ffi::sys;
 pub struct AConst<'a>(pub(super) Raw<'a>);
 
 /// The value of a literal. The grammar folds a leading minus sign into a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(usize)]
 pub enum Constant<'a> {
@@ -60,8 +60,35 @@ impl<'a> AConst<'a> {
     }
 }
 
+impl<'a> Constant<'a> {
+    /// The value, if it is an integer that fits 64 bits, in any of its spellings.
+    pub fn as_i64(self) -> Option<i64> {
+        let text = match self {
+            Constant::Integer(number) => return Some(number.into()),
+            Constant::Float(text) => text.replace('_', "").to_ascii_lowercase(),
+            _ => return None,
+        };
+        let prefixes = [("0x", 16), ("0o", 8), ("0b", 2)];
+        match prefixes.into_iter().find(|(it, _)| text.trim_start_matches('-').starts_with(it)) {
+            Some((prefix, radix)) => i64::from_str_radix(&text.replacen(prefix, "", 1), radix).ok(),
+            None => text.parse().ok(),
+        }
+    }
+
+    /// The value, if it is a string.
+    pub fn as_str(self) -> Option<&'a str> {
+        if let Constant::String(text) = self { Some(text) } else { None }
+    }
+}
+
 impl<'a> Node<'a> {
-    pub(crate) fn as_constant(self) -> Option<Constant<'a>> {
+    /// The `n`, if this is the parameter `$n`.
+    pub fn as_param(self) -> Option<usize> {
+        if let Node::ParamRef(param) = self { usize::try_from(param.number()).ok() } else { None }
+    }
+
+    /// The value, if this is a literal.
+    pub fn as_constant(self) -> Option<Constant<'a>> {
         if let Node::AConst(literal) = self { Some(literal.value()) } else { None }
     }
 }

@@ -44,7 +44,7 @@ impl<'a> List<'a> {
     }
 
     /// The last part of a qualified name.
-    pub(crate) fn last_name(self) -> Option<&'a str> {
+    pub fn last_name(self) -> Option<&'a str> {
         self.iter().next_back()?.as_str()
     }
 

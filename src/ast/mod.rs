@@ -17,17 +17,20 @@
 //! ```
 
 pub(crate) mod build;
-mod compare;
+pub(crate) mod compare;
 mod constant;
-pub(crate) mod edit;
 mod enums;
+pub(crate) mod frames;
 mod hazards;
+pub(crate) mod kinds;
 mod list;
+mod names;
+pub(crate) mod place;
 mod print;
 pub(crate) mod raw;
-mod rename;
 pub(crate) mod schema;
 pub(crate) mod scope;
+pub(crate) mod span;
 pub(crate) mod tree;
 mod views;
 mod walk;

@@ -81,8 +81,38 @@ impl<'a> Raw<'a> {
     #[inline]
     pub fn get(self, index: usize) -> (&'static Field, Value<'a, 'a>) {
         let field = &self.schema().fields[index];
+        // SAFETY: the field is from this node's schema.
+        (field, unsafe { self.read(field) })
+    }
+
+    /// Visits what [`fields`](Self::fields) gives, for a node that must have this tag. There is no
+    /// loop, so each visit is compiled for its own field.
+    #[inline(always)]
+    pub fn visit_fields<const TAG: sys::NodeTag>(
+        self,
+        mut visit: impl FnMut(&'static Field, Value<'a, 'a>),
+    ) {
+        macro_rules! visit_each {
+            ($($index:literal)*) => {
+                const { assert!(schema_of(TAG).fields.len() <= [$($index),*].len()) };
+                $(if const { schema_of(TAG).fields.len() > $index } {
+                    let field = &const { schema_of(TAG) }.fields[$index];
+                    // SAFETY: the field is from the schema of this node's tag.
+                    visit(field, unsafe { self.read(field) });
+                })*
+            };
+        }
+        assert!(self.tag() == TAG);
+        visit_each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19);
+    }
+
+    /// # Safety
+    ///
+    /// The field must be from this node's schema.
+    #[inline(always)]
+    unsafe fn read(self, field: &Field) -> Value<'a, 'a> {
         // SAFETY: the schema for this tag gives the offset and C type of the field.
-        let value = unsafe {
+        unsafe {
             let at = self.as_ptr::<u8>().add(field.offset);
             match field.kind {
                 FieldKind::Node | FieldKind::Typed | FieldKind::List => {
@@ -95,13 +125,12 @@ impl<'a> Raw<'a> {
                 FieldKind::Text => Value::Text(FromField::from_field(*at.cast::<*mut c_char>())),
                 FieldKind::Bool | FieldKind::Char => Value::Number((*at).into()),
                 FieldKind::Short => Value::Number((*at.cast::<i16>()).into()),
-                FieldKind::Long => Value::Number(*at.cast::<i64>()),
+                FieldKind::Long => Value::Number(widen(*at.cast::<c_long>())),
                 FieldKind::Int | FieldKind::Location | FieldKind::Oid | FieldKind::Enum(_) => {
                     Value::Number((*at.cast::<i32>()).into())
                 }
             }
-        };
-        (field, value)
+        }
     }
 
     #[inline]
@@ -134,6 +163,14 @@ impl<'a> Raw<'a> {
     }
 }
 
+/// A C `long` has 32 bits on Windows. Its largest value stands for the ALL of `FETCH ALL`, and is
+/// read as the same number everywhere, so that trees and fingerprints agree across platforms.
+#[inline]
+fn widen(number: c_long) -> i64 {
+    #[allow(clippy::useless_conversion, reason = "it is needed on Windows")]
+    if number == c_long::MAX { i64::MAX } else { i64::from(number) }
+}
+
 /// Converts the C value of a field to what its accessor returns.
 pub(super) trait FromField<'a, C> {
     /// # Safety
@@ -158,7 +195,7 @@ plain_fields! {
     i16 => i32, i32::from;
     c_int => i32, i32::from;
     u32 => i32, u32::cast_signed;
-    c_long => i64, i64::from;
+    c_long => i64, widen;
     c_int => Option<usize>, |location| usize::try_from(location).ok();
     c_char => Option<char>, |code| (code != 0).then_some(char::from(code as u8));
 }

@@ -46,7 +46,7 @@ macro_rules! schema {
         $($name:literal at $($path:ident).+: $kind:expr,)*
     })*) => {
         #[inline]
-        pub(super) fn schema_of(tag: sys::NodeTag) -> &'static NodeSchema {
+        pub(crate) const fn schema_of(tag: sys::NodeTag) -> &'static NodeSchema {
             use FieldKind::*;
             match tag {
                 $(sys::$tag => &NodeSchema {

@@ -15,12 +15,13 @@ pub struct Tree {
     arena: Arena,
     /// A list of `RawStmt` in the arena, or NULL.
     root: *mut sys::List,
+    pub(crate) dialect: Dialect,
     pub(crate) limits: Limits,
 }
 
 // SAFETY: `root` points into the arena, which moves with it.
 unsafe impl Send for Tree {}
-// SAFETY: nodes never change, and the arena is only used through `&mut self`.
+// SAFETY: nodes never change, and the arena is only used by a thread that has `&mut self`.
 unsafe impl Sync for Tree {}
 
 impl Tree {
@@ -28,7 +29,7 @@ impl Tree {
         let arena = Arena::new()?;
         let root =
             parse_into(&arena, sql, dialect, limits)?.map_or(std::ptr::null_mut(), Raw::as_ptr);
-        Ok(Tree { arena, root, limits })
+        Ok(Tree { arena, root, dialect, limits })
     }
 
     pub(crate) fn root(&self) -> Option<Raw<'_>> {
@@ -39,17 +40,13 @@ impl Tree {
 
     /// Replaces the tree with the one that `change` builds from it. The old nodes are shared, never
     /// altered, so after an error the tree is as it was.
-    pub(super) fn replace(
+    pub(crate) fn replace<T>(
         &mut self,
-        change: impl for<'a> FnOnce(Builder<'a>, Raw<'a>) -> Result<Raw<'a>, Error>,
-    ) -> Result<(), Error> {
-        let Some(old) = self.root() else { return Ok(()) };
-        let new = change(Builder::new(&self.arena), old)?;
-        if new.depth() > self.limits.depth {
-            return Err(self.limits.too_deep());
-        }
-        self.root = new.as_ptr();
-        Ok(())
+        change: impl for<'a> FnOnce(&'a Tree, Builder<'a>) -> Result<(Option<Raw<'a>>, T), Error>,
+    ) -> Result<T, Error> {
+        let (new, result) = change(self, Builder::new(&self.arena))?;
+        self.root = new.map_or(std::ptr::null_mut(), Raw::as_ptr);
+        Ok(result)
     }
 
     /// The statements, in order.

@@ -120,12 +120,13 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub(crate) fn as_str(self) -> Option<&'a str> {
+    /// The text, if this is a [`Node::String`].
+    pub fn as_str(self) -> Option<&'a str> {
         if let Node::String(text) = self { Some(text) } else { None }
     }
 
     /// The items if this is a list, and otherwise none.
-    pub(crate) fn as_list(self) -> List<'a> {
+    pub fn as_list(self) -> List<'a> {
         if let Node::List(list) = self { list } else { List::new(None) }
     }
 

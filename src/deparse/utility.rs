@@ -7,7 +7,7 @@
 
 use super::writer::{Writer, is_keyword_anywhere, is_plain};
 use crate::ast::build::{Builder, Mapper, Slot};
-use crate::ast::edit::takes_any_expression;
+use crate::ast::kinds::takes_any_expression;
 use crate::ast::raw::{Raw, Value};
 use crate::ast::{Node, VariableSetKind};
 use crate::ffi::{Arena, sys};
@@ -64,10 +64,20 @@ fn attempt(statement: Node<'_>, effort: Effort) -> Result<String, Error> {
     let Some(raw) = statement.raw() else { return Ok(String::new()) };
     let copy = builder.map(raw, &mut hider)?;
     let copy = hider.hide_text(copy)?;
-    // SAFETY: trees come from the parser, and edits only swap one expression, query or name for
-    // another. `Hider` has put stand-ins in place of the queries, expressions and types.
+    // SAFETY: trees come from the parser. Outside the parts that `Hider` hides, an edit only
+    // changes names and such parts, or else has the parser build the statement again. `Hider` has put
+    // stand-ins in place of the queries, expressions and types.
     let sql = unsafe { builder.deparse_in_c(copy) }?;
     reveal(&sql, &hider.hidden)
+}
+
+/// Whether libpg_query's deparser is given a stand-in for this node, unless it is inside a SET.
+pub(crate) fn is_written_in_rust(node: Node<'_>, slot: Slot<'_>) -> bool {
+    match node {
+        Node::TypeName(_) => true,
+        Node::AConst(_) => false,
+        _ => node.is_query() || node.is_expression() && takes_any_expression(slot),
+    }
 }
 
 struct Hider<'a> {
@@ -100,7 +110,7 @@ impl<'a> Hider<'a> {
         {
             return Ok(raw);
         }
-        for (field, value) in raw.fields() {
+        for (index, (field, value)) in raw.fields().enumerate() {
             let Value::Text(Some(text)) = value else { continue };
             let is_operator = !text.is_empty() && text.bytes().all(is_operator_byte);
             let is_hidden = match is_plain(text) {
@@ -115,7 +125,7 @@ impl<'a> Hider<'a> {
             };
             if is_hidden {
                 let stand_in = self.stand_in(Hidden::Text(text));
-                raw = self.builder.with(raw, &[(field.name, Value::Text(Some(&stand_in)))])?;
+                raw = self.builder.with_at(raw, &[(index, Value::Text(Some(&stand_in)))])?;
             }
         }
         Ok(raw)
@@ -156,8 +166,7 @@ impl<'a> Mapper<'a> for Hider<'a> {
                 writer.type_name(Some(name));
                 self.named(sys::T_TypeName, "names", Hidden::Sql(writer.finish()?)).map(Some)
             }
-            Node::AConst(_) => Ok(None),
-            _ if node.is_expression() && takes_any_expression(slot) => {
+            _ if is_written_in_rust(node, slot) => {
                 if self.effort < Effort::ParenthesizeExpressions {
                     writer.expression(node)
                 } else {

@@ -1,62 +1,62 @@
 //! The walk over a statement's tree that finds its footprint.
 
-use super::{COMPARISONS, Footprint, Lookup, ParamUse, quoted, relation_name, stores};
-use crate::ast::scope::{Ctes, ScopedVisitor};
-use crate::ast::{AExpr, ColumnRef, Constant, FuncCall, List, Node, TypeCast};
-use crate::param::builtins::{builtin, is_builtin_type};
+use ahash::AHashSet;
 
-pub(super) struct Tracer<'s> {
-    pub sql: &'s str,
+use super::{Call, Footprint, Lookup, ParamUse, Relation, Writes, quoted, relation_name, stores};
+use crate::ast::scope::{Ctes, ScopedVisitor, is_target};
+use crate::ast::{ColumnRef, Constant, List, Node, RangeVar, SelectStmt, TypeCast, TypeName};
+use crate::param::builtins::is_builtin_type;
+
+pub(super) struct Tracer<'s, 'a> {
+    sql: &'s str,
+    pub own_params: usize,
     /// The planner can replace a subquery's column with a constant.
-    pub has_subqueries: bool,
+    has_subqueries: bool,
+    /// The locations of the columns and stars that the statement returns as they are.
+    returned: AHashSet<usize>,
+    /// The names by which its relations can be referred to.
+    aliases: Vec<&'a str>,
     pub footprint: Footprint,
 }
 
-impl<'a> ScopedVisitor<'a> for Tracer<'_> {
+impl<'a> ScopedVisitor<'a> for Tracer<'_, 'a> {
     fn enter(&mut self, node: Node<'a>, parent: Option<Node<'a>>, _: &Ctes<'a>) {
-        self.footprint.nodes += 1;
-        self.footprint.has_operators |=
-            matches!(node, Node::AExpr(_) | Node::CaseExpr(_) | Node::SubLink(_));
-        let dependencies = &mut self.footprint.dependencies;
+        let footprint = &mut self.footprint;
+        footprint.size.nodes += 1;
         match node {
-            Node::RangeVar(table) if matches!(parent, Some(Node::InsertStmt(_))) => {
-                dependencies.lookups.push(Lookup::Inserted(relation_name(table)));
-            }
-            Node::RangeVar(table) => {
-                dependencies.lookups.push(Lookup::Scanned(relation_name(table)))
-            }
-            Node::TypeName(name) if !name.names().catalog_name().is_some_and(is_builtin_type) => {
-                dependencies.lookups.push(Lookup::Type(qualified_name(name.names())));
-                dependencies.uses_fields = true;
-            }
+            Node::RangeVar(table) => self.relation(table, parent),
+            Node::TypeName(name) => self.type_name(name),
             Node::CollateClause(collate) => {
-                dependencies.lookups.push(Lookup::Collation(qualified_name(collate.collname())));
+                footprint.lookups.insert(Lookup::Collation(qualified_name(collate.collname())));
             }
-            Node::InsertStmt(_)
-            | Node::UpdateStmt(_)
-            | Node::DeleteStmt(_)
-            | Node::MergeStmt(_) => {
-                dependencies.modifies = true;
-                self.footprint.stores.extend(stores::of(node));
+            Node::InsertStmt(_) | Node::UpdateStmt(_) | Node::MergeStmt(_) => {
+                footprint.stores.extend(stores::of(node));
             }
-            Node::AIndirection(access) => {
-                dependencies.uses_fields = true;
-                // `(a).f` is a call of `f(a)` if there is no such field.
-                for name in access.indirection().iter().filter_map(Node::as_str) {
-                    dependencies.functions.push(name.to_owned());
-                    dependencies.constant_calls.push(name.to_owned());
+            Node::SelectStmt(select) => self.select(select, parent.is_none()),
+            Node::ReturningClause(clause) => {
+                footprint.is_unsorted = true;
+                // What a CTE returns can be computed with.
+                if !self.has_subqueries {
+                    self.note_returned(clause.exprs());
                 }
             }
-            Node::RowExpr(_) | Node::RangeFunction(_) => dependencies.uses_fields = true,
-            Node::ColumnRef(column) => self.column(column),
-            Node::ResTarget(target) => dependencies.uses_fields |= !target.indirection().is_empty(),
-            Node::JoinExpr(_) => self.footprint.joins += 1,
-            Node::AStar(_) => self.footprint.has_star = true,
-            Node::IntoClause(_) | Node::CurrentOfExpr(_) => self.footprint.is_unprovable = true,
-            Node::SelectStmt(select) => {
-                let limits = select.limit_count().into_iter().chain(select.limit_offset());
-                self.footprint.limits.extend(limits.filter_map(param_index));
+            Node::AIndirection(access) => {
+                footprint.uses_fields = true;
+                let names = access.indirection().iter().filter_map(Node::as_str);
+                footprint.calls.extend(names.map(Call::as_a_field));
             }
+            Node::RowExpr(_) | Node::RangeFunction(_) => footprint.uses_fields = true,
+            Node::ColumnRef(column) => self.column(column),
+            Node::ResTarget(target) => footprint.uses_fields |= !target.indirection().is_empty(),
+            Node::JoinExpr(join) => {
+                footprint.size.joins += 1;
+                footprint.operands.may_be_any |= join.is_natural();
+                let names = join.using_clause().iter().filter_map(Node::as_str);
+                footprint.operands.names.extend(names.map(str::to_owned));
+            }
+            Node::Alias(alias) => footprint.operands.may_be_any |= !alias.colnames().is_empty(),
+            Node::AStar(_) => footprint.size.has_star = true,
+            Node::IntoClause(_) | Node::CurrentOfExpr(_) => footprint.is_unprovable = true,
             Node::ParamRef(param) => self.param(param_index(node), param.location(), parent),
             Node::AConst(literal) => self.literal(literal.value()),
             Node::TypeCast(cast) => self.cast(cast),
@@ -67,10 +67,90 @@ impl<'a> ScopedVisitor<'a> for Tracer<'_> {
     }
 }
 
-impl Tracer<'_> {
+impl<'s, 'a> Tracer<'s, 'a> {
+    pub fn new(sql: &'s str, own_params: usize, has_subqueries: bool) -> Tracer<'s, 'a> {
+        let (returned, footprint) = (AHashSet::new(), Footprint::default());
+        Tracer { sql, own_params, has_subqueries, returned, aliases: Vec::new(), footprint }
+    }
+
+    pub fn finish(self) -> Footprint {
+        let mut footprint = self.footprint;
+        footprint.params.sort_unstable_by_key(|param| param.span.start);
+        let operands = &mut footprint.operands;
+        operands.has_whole_row |= self.aliases.iter().any(|&name| operands.names.contains(name));
+        footprint
+    }
+
+    fn relation(&mut self, table: RangeVar<'a>, parent: Option<Node<'a>>) {
+        let writer = parent.filter(|_| is_target(table, parent));
+        let writes = match writer {
+            Some(Node::InsertStmt(insert)) if insert.on_conflict_clause().is_some() => {
+                Writes::INSERT.and(Writes::UPDATE)
+            }
+            Some(Node::InsertStmt(_)) => Writes::INSERT,
+            Some(Node::UpdateStmt(_)) => Writes::UPDATE,
+            Some(Node::DeleteStmt(_)) => Writes::DELETE,
+            Some(_) => Writes::ALL,
+            None => Writes::NONE,
+        };
+        let footprint = &mut self.footprint;
+        footprint.size.mentions += 1;
+        footprint.first_relation_at = footprint.first_relation_at.or(table.location());
+        footprint.relations.insert(Relation {
+            name: relation_name(table),
+            is_qualified: table.schemaname().is_some(),
+            writes,
+            is_scanned: !matches!(writer, Some(Node::InsertStmt(_))),
+        });
+        footprint.lookups.extend(table.schemaname().map(|name| Lookup::Schema(name.to_owned())));
+        self.aliases.extend(table.alias().and_then(|alias| alias.aliasname()).or(table.relname()));
+    }
+
+    fn type_name(&mut self, name: TypeName<'_>) {
+        let sql = qualified_name(name.names());
+        if !name.names().catalog_name().is_some_and(is_builtin_type) {
+            self.footprint.lookups.insert(Lookup::Type(sql));
+            self.footprint.uses_fields = true;
+        } else if name.names().len() == 1 {
+            self.footprint.lookups.insert(Lookup::BuiltinType(sql));
+        }
+    }
+
+    fn select(&mut self, select: SelectStmt<'_>, is_outermost: bool) {
+        let limits = || select.limit_count().into_iter().chain(select.limit_offset());
+        self.footprint.limits.extend(limits().map(bare).filter_map(param_index));
+        self.footprint.is_unsorted |= select.sort_clause().is_empty()
+            && (is_outermost || limits().next().is_some())
+            && !only_counts(select);
+        if is_outermost {
+            self.note_returned(select.target_list());
+        }
+    }
+
+    fn note_returned(&mut self, targets: List<'_>) {
+        for target in targets {
+            if let Node::ResTarget(target) = target
+                && let Some(Node::ColumnRef(column)) = target.val()
+            {
+                self.returned.extend(column.location());
+            }
+        }
+    }
+
     fn column(&mut self, column: ColumnRef<'_>) {
-        let field = column.fields().iter().skip(1).last().and_then(Node::as_str);
-        self.footprint.fields.extend(field.map(str::to_owned));
+        let name = column.fields().iter().next_back().and_then(Node::as_str);
+        if column.fields().len() > 1 {
+            self.footprint.fields.extend(name.map(str::to_owned));
+        }
+        let operands = &mut self.footprint.operands;
+        match name {
+            _ if column.location().is_some_and(|at| self.returned.contains(&at)) => {}
+            Some(name) => _ = operands.names.insert(name.to_owned()),
+            None => {
+                operands.may_be_any = true;
+                operands.has_whole_row |= column.fields().len() > 1;
+            }
+        }
     }
 
     fn param(&mut self, index: Option<usize>, location: Option<usize>, parent: Option<Node<'_>>) {
@@ -95,20 +175,16 @@ impl Tracer<'_> {
     /// settings could matter.
     fn literal(&mut self, value: Constant<'_>) {
         let Constant::String(string) = value else { return };
-        let settings = &mut self.footprint.dependencies.settings;
+        let mut settings = Vec::new();
         if string.bytes().any(|byte| byte.is_ascii_digit()) {
             settings.extend(["TimeZone", "DateStyle", "IntervalStyle"]);
             settings.extend(["timezone_abbreviations", "lc_monetary"]);
         }
-        if string.contains('{') {
-            settings.push("array_nulls");
-        }
-        if string.contains('<') {
-            settings.push("xmloption");
-        }
-        if may_be_a_bare_time(string) {
-            self.footprint.dependencies.lookups.push(Lookup::Today);
-        }
+        settings.extend(string.contains('{').then_some("array_nulls"));
+        settings.extend(string.contains('<').then_some("xmloption"));
+        let lookups = &mut self.footprint.lookups;
+        lookups.extend(settings.into_iter().map(Lookup::Setting));
+        lookups.extend(may_be_a_bare_time(string).then_some(Lookup::Today));
         self.footprint.inline_strings.push(string.to_owned());
     }
 
@@ -120,14 +196,12 @@ impl Tracer<'_> {
             !matches!(operand.as_constant(), Some(Constant::String(_) | Constant::Null))
         };
         let operand = cast.arg().filter(is_cast);
-        self.footprint.dependencies.casts_an_expression |=
-            operand.is_some_and(|operand| !matches!(operand, Node::ParamRef(_)));
-        if operand.is_some_and(|operand| !self.is_variable(operand)) {
-            let dependencies = &mut self.footprint.dependencies;
-            dependencies.has_constant_cast |= !is_builtin_type(name);
-            if matches!(name, "text" | "varchar" | "bpchar") {
-                dependencies.settings.extend(["bytea_output", "extra_float_digits"]);
-            }
+        self.footprint.casts_to_an_added_type |= operand.is_some() && !is_builtin_type(name);
+        if operand.is_some_and(|operand| !self.is_variable(operand))
+            && matches!(name, "text" | "varchar" | "bpchar")
+        {
+            let settings = ["bytea_output", "extra_float_digits"];
+            self.footprint.lookups.extend(settings.map(Lookup::Setting));
         }
         if !name.starts_with("reg") || !is_builtin_type(name) {
             return;
@@ -139,36 +213,15 @@ impl Tracer<'_> {
         }
     }
 
-    fn alias(&mut self, alias: &str, operand: Option<Node<'_>>) {
+    pub fn alias(&mut self, alias: &str, operand: Option<Node<'_>>) {
         if let Some(Constant::String(text)) = operand.and_then(Node::as_constant) {
             let lookup = Lookup::Alias { alias: alias.to_owned(), text: text.to_owned() };
-            self.footprint.dependencies.lookups.push(lookup);
-        }
-    }
-
-    fn operator(&mut self, operation: AExpr<'_>) {
-        self.schema_of(operation.name());
-        let name = operation.name().last_name().unwrap_or_default();
-        if !COMPARISONS.contains(&name) {
-            self.footprint.dependencies.operators.push(name.to_owned());
-        }
-        if !operation
-            .lexpr()
-            .into_iter()
-            .chain(operation.rexpr())
-            .any(|side| self.is_variable(side))
-        {
-            self.footprint.dependencies.constant_operators.push(name.to_owned());
-        }
-        let is_null =
-            |side: Option<Node<'_>>| side.and_then(Node::as_constant) == Some(Constant::Null);
-        if is_null(operation.lexpr()) || is_null(operation.rexpr()) {
-            self.footprint.dependencies.settings.push("transform_null_equals");
+            self.footprint.lookups.insert(lookup);
         }
     }
 
     /// Whether an operand is sure not to be a constant in a generic plan.
-    fn is_variable(&self, operand: Node<'_>) -> bool {
+    pub fn is_variable(&self, operand: Node<'_>) -> bool {
         match bare(operand) {
             Node::ParamRef(_) => true,
             Node::ColumnRef(_) => !self.has_subqueries,
@@ -176,60 +229,26 @@ impl Tracer<'_> {
         }
     }
 
-    fn schema_of(&mut self, name: List<'_>) {
-        let schema = name.iter().nth_back(1).and_then(Node::as_str);
-        if let Some(schema) = schema.filter(|&schema| schema != "pg_catalog") {
-            self.footprint.dependencies.lookups.push(Lookup::Schema(schema.to_owned()));
+    /// Notes the schema that qualifies a function or operator, if one does, and returns it.
+    pub fn schema_of(&mut self, name: List<'_>) -> Option<String> {
+        let schema = name.iter().nth_back(1).and_then(Node::as_str)?;
+        if schema != "pg_catalog" {
+            self.footprint.lookups.insert(Lookup::Schema(schema.to_owned()));
         }
+        Some(schema.to_owned())
     }
+}
 
-    fn call(&mut self, call: FuncCall<'_>) {
-        self.schema_of(call.funcname());
-        let name = call.funcname().last_name().unwrap_or_default();
-        let known = call.funcname().catalog_name().and_then(builtin);
-        let arguments = call.args();
-        let is_constant = !arguments.iter().any(|argument| self.is_variable(argument));
-        let dependencies = &mut self.footprint.dependencies;
-        dependencies.functions.push(name.to_owned());
-        if is_constant {
-            dependencies.constant_calls.push(name.to_owned());
-        } else if !arguments.iter().any(|argument| matches!(bare(argument), Node::ParamRef(_))) {
-            dependencies.column_calls.push(name.to_owned());
-        }
-        if known.is_none() && arguments.len() == 1 {
-            dependencies.lookups.push(Lookup::PossibleCast(qualified_name(call.funcname())));
-        }
-        if known.is_none_or(|function| function.takes_any) {
-            let values = arguments.iter().filter_map(|argument| match argument {
-                Node::NamedArgExpr(named) => named.arg(),
-                _ => Some(argument),
-            });
-            self.footprint.loose_arguments.extend(values.filter_map(param_index));
-        }
-        if known.is_some() {
-            self.names_given_to_builtin(name, arguments);
-        }
-    }
-
-    /// Some built-in functions take the name of an object, which is looked up during analysis.
-    fn names_given_to_builtin(&mut self, function: &str, arguments: List<'_>) {
-        let is_string = |node: Node<'_>| matches!(node.as_constant(), Some(Constant::String(_)));
-        match (function, arguments.len()) {
-            ("nextval" | "currval" | "setval", _) => self.alias("regclass", arguments.get(0)),
-            ("json_to_tsvector" | "jsonb_to_tsvector", 3)
-            | ("ts_headline", 4)
-            | ("to_tsvector" | "to_tsquery" | "plainto_tsquery", 2)
-            | ("phraseto_tsquery" | "websearch_to_tsquery", 2) => {
-                self.alias("regconfig", arguments.get(0));
-            }
-            ("pg_notify", _) => {}
-            _ => {
-                let prefixes = ["pg_", "ts_", "brin_", "gin_", "table_to_", "reg"];
-                let may_take_a_name = prefixes.iter().any(|prefix| function.starts_with(prefix));
-                self.footprint.is_unprovable |= may_take_a_name && arguments.iter().any(is_string);
-            }
-        }
-    }
+/// Whether it gives one row, which is the same in whatever order its rows are read.
+fn only_counts(select: SelectStmt<'_>) -> bool {
+    let is_a_count = |target: Node<'_>| {
+        let Node::ResTarget(target) = target else { return false };
+        let Some(Node::FuncCall(call)) = target.val().map(bare) else { return false };
+        matches!(call.funcname().catalog_name(), Some("count" | "min" | "max"))
+            && call.over().is_none()
+    };
+    let targets = select.target_list();
+    select.group_clause().is_empty() && !targets.is_empty() && targets.iter().all(is_a_count)
 }
 
 /// Whether a string could be a time with no date, as `12:30`, `T1230` and `{"4:05 PM"}` are.
@@ -259,6 +278,6 @@ pub(super) fn param_index(node: Node<'_>) -> Option<usize> {
     usize::try_from(param.number()).ok()?.checked_sub(1)
 }
 
-fn qualified_name(name: List<'_>) -> String {
+pub(super) fn qualified_name(name: List<'_>) -> String {
     quoted(name.iter().filter_map(Node::as_str))
 }

@@ -1,18 +1,27 @@
-//! Finds the column that each parameter is compared with or stored in.
+//! Finds the column that each parameter or literal is compared with or stored in.
 
 use std::sync::Arc;
 
 use super::keys::{Equality, Keys};
 use super::levels::Levels;
-use super::{ColumnUse, ParamColumn};
+use super::{ColumnUse, Key, KeyValue, ParamColumn};
 use crate::ast::scope::Ctes;
 use crate::ast::{AExpr, AExprKind, InsertStmt, List, Node, RowExpr, SetOperation};
 
-#[derive(Default)]
+/// What counts as the value of a key.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Values {
+    /// A summary serves every text of a shape, so it must not depend on literals.
+    Params,
+    ParamsAndLiterals,
+}
+
 pub(super) struct Columns<'a> {
+    values: Values,
     levels: Levels<'a>,
     keys: Keys<'a>,
     found: Vec<ParamColumn>,
+    inserted: Vec<Key<'a>>,
 }
 
 fn without_casts(mut node: Node<'_>) -> Node<'_> {
@@ -25,22 +34,7 @@ fn without_casts(mut node: Node<'_>) -> Node<'_> {
 }
 
 fn param_number(node: Node<'_>) -> Option<usize> {
-    match without_casts(node) {
-        Node::ParamRef(param) => usize::try_from(param.number()).ok(),
-        _ => None,
-    }
-}
-
-/// Whether the node is a parameter with at most a cast that gives it a type. A modifier, the type
-/// `"char"` or a second cast can cut or round the value, and an array is many values.
-fn is_whole_param(node: Node<'_>) -> bool {
-    let Node::TypeCast(cast) = node else { return matches!(node, Node::ParamRef(_)) };
-    let (Some(Node::ParamRef(_)), Some(name)) = (cast.arg(), cast.type_name()) else {
-        return false;
-    };
-    name.typmods().is_empty()
-        && name.array_bounds().is_empty()
-        && name.names().last_name() != Some("char")
+    without_casts(node).as_param()
 }
 
 /// Whether the node may stand for several columns, as `t.*` does.
@@ -55,6 +49,11 @@ fn may_expand(node: Node<'_>) -> bool {
 }
 
 impl<'a> Columns<'a> {
+    pub fn new(values: Values) -> Columns<'a> {
+        let (levels, keys, found, inserted) = Default::default();
+        Columns { values, levels, keys, found, inserted }
+    }
+
     pub fn enter(&mut self, node: Node<'a>, parent: Option<Node<'a>>, ctes: &Ctes<'a>) {
         if node.is_query() {
             self.levels.open(node, parent, ctes);
@@ -85,16 +84,43 @@ impl<'a> Columns<'a> {
         self.keys.mention(table.unwrap_or_default());
     }
 
-    pub fn finish(self) -> Vec<ParamColumn> {
+    pub fn into_param_columns(self) -> Vec<ParamColumn> {
         let mut found = self.found;
-        self.keys.finish(|entries| {
-            for entry in &mut found[entries] {
+        self.keys.finish(|equality| {
+            for entry in &mut found[equality.entries.clone()] {
                 entry.usage = ColumnUse::Equals;
             }
         });
         found.sort_by_key(|found| found.param);
         found.shrink_to_fit();
         found
+    }
+
+    pub fn into_keys(self) -> Vec<Key<'a>> {
+        let mut keys = self.inserted;
+        self.keys.finish(|Equality { table, column, values, .. }| {
+            let (table, values) = (table.clone(), values.clone());
+            keys.push(Key { statement: 0, table, column, usage: ColumnUse::Equals, values });
+        });
+        keys
+    }
+
+    /// Finds the columns for which every row of a VALUES has a plain value.
+    fn inserted_keys(&mut self, columns: List<'a>, rows: List<'a>) {
+        let rows = Vec::from_iter(rows.iter().map(Node::as_list));
+        if rows.is_empty() || rows.iter().any(|row| row.iter().any(may_expand)) {
+            return;
+        }
+        for (index, target) in columns.iter().enumerate() {
+            let values = rows.iter().map(|row| KeyValue::of(row.get(index)?));
+            if let Node::ResTarget(target) = target
+                && target.indirection().is_empty()
+                && let (Some(column), Some(values)) = (target.name(), values.collect())
+            {
+                let (table, usage) = (self.levels.target().cloned(), ColumnUse::Inserted);
+                self.inserted.push(Key { statement: 0, table, column, usage, values });
+            }
+        }
     }
 
     fn store(&mut self, target: Node<'a>, value: Node<'a>, usage: ColumnUse) {
@@ -109,6 +135,9 @@ impl<'a> Columns<'a> {
 
     fn insert(&mut self, insert: InsertStmt<'a>) {
         let Some(Node::SelectStmt(source)) = insert.select_stmt() else { return };
+        if self.values == Values::ParamsAndLiterals {
+            self.inserted_keys(insert.cols(), source.values_lists());
+        }
         for row in source.values_lists() {
             self.insertions(insert.cols(), row.as_list().iter());
         }
@@ -191,7 +220,7 @@ impl<'a> Columns<'a> {
         let Node::ColumnRef(reference) = without_casts(operand) else { return };
         let Some(column) = reference.fields().last_name() else { return };
         let params = Vec::from_iter(values.iter().filter_map(|&value| param_number(value)));
-        if params.is_empty() {
+        if params.is_empty() && self.values == Values::Params {
             return;
         }
         let first = self.found.len();
@@ -207,11 +236,13 @@ impl<'a> Columns<'a> {
         let is_bare_column = matches!(operand, Node::ColumnRef(_));
         if let Some(condition) = equality
             && is_bare_column
-            && values.iter().all(|&value| is_whole_param(value))
+            && (params.len() == values.len() || self.values == Values::ParamsAndLiterals)
+            && !values.is_empty()
+            && let Some(values) = values.iter().copied().map(KeyValue::of).collect()
             && let Some(filtered) = self.levels.filtered_by(condition, reference.fields())
         {
             let entries = first..self.found.len();
-            self.keys.add(Equality { filtered, column, params, entries }, &self.levels);
+            self.keys.add(Equality { filtered, column, table, values, entries }, &self.levels);
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Finds a tree's kind, tables and functions.
 
-use super::columns::Columns;
-use super::{Name, StatementKind, Summary};
+use super::columns::{Columns, Values};
+use super::transaction::Modes;
+use super::{Key, Name, StatementKind, Summary};
 use crate::Tree;
+use crate::ast::kinds::ListedRelation;
 use crate::ast::scope::{Ctes, ScopedVisitor, is_target, walk_scoped};
-use crate::ast::{ExplainStmt, List, Node, ObjectType, TransactionStmtKind};
+use crate::ast::{ExplainStmt, List, Node, TransactionStmtKind};
 
 pub(super) fn summarize(tree: &Tree) -> Summary {
     let mut statements = tree.statements();
@@ -13,27 +15,29 @@ pub(super) fn summarize(tree: &Tree) -> Summary {
         (Some(only), None) => kind_of(only),
         _ => StatementKind::Multiple,
     };
-    let summary = Summary {
-        kind,
-        is_write: false,
-        tables_read: Vec::new(),
-        tables_written: Vec::new(),
-        functions: Vec::new(),
-        param_columns: Vec::new(),
-    };
-    let mut gather = Gather { summary, columns: Columns::default(), runs: true };
+    let mut gather = Gather::new(kind, Values::Params);
     for statement in tree.statements() {
         gather.runs = !matches!(statement, Node::ExplainStmt(explain) if !analyzes(explain));
-        gather.summary.is_write |= writes_by_itself(statement);
+        gather.summary.modes.follow(statement);
+        gather.summary.is_write |=
+            writes_by_itself(statement) || gather.summary.modes.needs_primary();
         walk_scoped(statement, &mut gather);
     }
-    let mut summary = Summary { param_columns: gather.columns.finish(), ..gather.summary };
+    let mut summary =
+        Summary { param_columns: gather.columns.into_param_columns(), ..gather.summary };
     for names in [&mut summary.tables_read, &mut summary.tables_written, &mut summary.functions] {
         names.sort_unstable();
         names.dedup();
         names.shrink_to_fit();
     }
     summary
+}
+
+/// The keys of one statement, each with the index 0.
+pub(super) fn keys_of(statement: Node<'_>) -> Vec<Key<'_>> {
+    let mut gather = Gather::new(kind_of(statement), Values::ParamsAndLiterals);
+    walk_scoped(statement, &mut gather);
+    gather.columns.into_keys()
 }
 
 fn kind_of(statement: Node<'_>) -> StatementKind {
@@ -93,6 +97,19 @@ struct Gather<'a> {
 }
 
 impl Gather<'_> {
+    fn new(kind: StatementKind, values: Values) -> Self {
+        let summary = Summary {
+            kind,
+            is_write: false,
+            modes: Modes::default(),
+            tables_read: Vec::new(),
+            tables_written: Vec::new(),
+            functions: Vec::new(),
+            param_columns: Vec::new(),
+        };
+        Gather { summary, columns: Columns::new(values), runs: true }
+    }
+
     fn written(&mut self, table: Name) {
         if self.runs {
             self.summary.is_write = true;
@@ -105,7 +122,6 @@ impl Gather<'_> {
 
 impl<'a> ScopedVisitor<'a> for Gather<'a> {
     fn enter(&mut self, node: Node<'a>, parent: Option<Node<'a>>, ctes: &Ctes<'a>) {
-        use ObjectType::{ForeignTable, Matview, Table, View};
         self.columns.enter(node, parent, ctes);
         match node {
             Node::RangeVar(table) => {
@@ -120,14 +136,6 @@ impl<'a> ScopedVisitor<'a> for Gather<'a> {
                 let name = Name::of(table);
                 if is_read { self.summary.tables_read.push(name) } else { self.written(name) }
             }
-            Node::DropStmt(drop)
-                if matches!(drop.remove_type(), Table | View | Matview | ForeignTable) =>
-            {
-                for name in drop.objects().iter().map(Node::as_list) {
-                    self.columns.mention(name.last_name());
-                    self.written(qualified(name));
-                }
-            }
             Node::FuncCall(call) => {
                 let uses_sequence =
                     matches!(call.funcname().catalog_name(), Some("nextval" | "setval"));
@@ -135,7 +143,12 @@ impl<'a> ScopedVisitor<'a> for Gather<'a> {
                 self.summary.functions.push(qualified(call.funcname()));
             }
             Node::LockingClause(_) | Node::ExecuteStmt(_) => self.summary.is_write |= self.runs,
-            _ => {}
+            _ => {
+                for listed in ListedRelation::all_in(node) {
+                    self.columns.mention(listed.name());
+                    self.written(Name::new(listed.schema(), listed.name()));
+                }
+            }
         }
     }
 

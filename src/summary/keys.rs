@@ -9,12 +9,14 @@ use std::ops::Range;
 use ahash::{AHashMap, AHashSet};
 
 use super::levels::{Filtered, Levels};
+use super::{KeyValue, Name};
 
-/// A column that has to equal one of some parameters.
+/// A column that has to equal one of some values.
 pub(super) struct Equality<'a> {
     pub filtered: Filtered<'a>,
     pub column: &'a str,
-    pub params: Vec<usize>,
+    pub table: Option<Name>,
+    pub values: Vec<KeyValue<'a>>,
     /// Its entries in the summary's list of columns.
     pub entries: Range<usize>,
 }
@@ -47,8 +49,8 @@ impl<'a> Keys<'a> {
         self.equalities.push(equality);
     }
 
-    /// Calls `accept` with the entries of each equality that speaks for its whole table.
-    pub fn finish(mut self, mut accept: impl FnMut(Range<usize>)) {
+    /// Calls `accept` with each equality that speaks for its whole table.
+    pub fn finish(mut self, mut accept: impl FnMut(&Equality<'a>)) {
         self.mentions.sort_unstable();
         let mentions_of = |table: &str| {
             let first = self.mentions.partition_point(|&name| name < table);
@@ -60,20 +62,25 @@ impl<'a> Keys<'a> {
 
         // The mentions that have each filter, for the tables that are mentioned several times.
         let mut sharing = AHashMap::<_, AHashSet<_>>::new();
-        for Equality { filtered, column, params, .. } in &self.equalities {
+        let identities =
+            |values: &[KeyValue<'a>]| Vec::from_iter(values.iter().map(|it| it.identity()));
+        for Equality { filtered, column, values, .. } in &self.equalities {
             if let Filtered::Table { name, level, index } = *filtered
                 && mentions_of(name) > 1
             {
-                sharing.entry((name, column, params)).or_default().insert((level, index));
+                sharing
+                    .entry((name, column, identities(values)))
+                    .or_default()
+                    .insert((level, index));
             }
         }
 
-        for Equality { filtered, column, params, entries } in &self.equalities {
+        for equality @ Equality { filtered, column, values, .. } in &self.equalities {
             let assigned_in = self.assigned.get(column);
             let holds = match *filtered {
                 Filtered::Table { name, .. } => {
                     let filtered_mentions =
-                        sharing.get(&(name, column, params)).map_or(1, |set| set.len());
+                        sharing.get(&(name, column, identities(values))).map_or(1, |set| set.len());
                     filtered_mentions == mentions_of(name)
                         && assigned_in.is_none_or(|tables| !tables.contains(name))
                 }
@@ -82,7 +89,7 @@ impl<'a> Keys<'a> {
                 }
             };
             if holds {
-                accept(entries.clone());
+                accept(equality);
             }
         }
     }

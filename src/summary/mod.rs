@@ -2,10 +2,18 @@
 
 mod columns;
 mod gather;
+mod key;
 mod keys;
 mod levels;
+mod names;
+mod transaction;
 
 use std::sync::Arc;
+
+pub use key::{Key, KeyValue};
+pub use names::FilterColumn;
+use transaction::Modes;
+pub use transaction::{IsolationLevel, TransactionMode};
 
 use crate::Tree;
 use crate::ast::RangeVar;
@@ -32,6 +40,7 @@ use crate::ast::RangeVar;
 pub struct Summary {
     kind: StatementKind,
     is_write: bool,
+    modes: Modes,
     tables_read: Vec<Name>,
     tables_written: Vec<Name>,
     functions: Vec<Name>,
@@ -114,10 +123,32 @@ impl Summary {
     }
 
     /// Whether it needs a primary: it changes data, also in a CTE, by SELECT INTO or under EXPLAIN
-    /// ANALYZE; locks rows; calls `nextval` or `setval`; or is a utility statement that is not
-    /// known to be harmless.
+    /// ANALYZE; locks rows; calls `nextval` or `setval`; makes its transaction READ WRITE or
+    /// SERIALIZABLE; or is a utility statement that is not known to be harmless.
     pub fn is_write(&self) -> bool {
         self.is_write
+    }
+
+    /// What it says of the transaction that it starts or is in, by BEGIN, START TRANSACTION, SET
+    /// TRANSACTION, or a SET of `transaction_read_only` or `transaction_isolation`. A call of
+    /// `set_config` is not followed.
+    ///
+    /// ```
+    /// use pg_parameterize::{IsolationLevel, parse};
+    ///
+    /// let mode = parse("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")?.summary().transaction();
+    /// assert_eq!(mode.read_only(), Some(true));
+    /// assert_eq!(mode.isolation(), Some(IsolationLevel::RepeatableRead));
+    /// # Ok::<(), pg_parameterize::Error>(())
+    /// ```
+    pub fn transaction(&self) -> TransactionMode {
+        self.modes.current
+    }
+
+    /// What it says of the session's later transactions, by SET SESSION CHARACTERISTICS or a SET of
+    /// `default_transaction_read_only` or `default_transaction_isolation`.
+    pub fn later_transactions(&self) -> TransactionMode {
+        self.modes.later
     }
 
     /// The tables and views that it reads from, sorted, each once. CTEs are not among them.
@@ -126,7 +157,7 @@ impl Summary {
     }
 
     /// The tables that it changes, sorted, each once. For DDL these are the relations that it
-    /// names.
+    /// names, such as the table of a trigger that it drops.
     pub fn tables_written(&self) -> &[Name] {
         &self.tables_written
     }
@@ -136,14 +167,18 @@ impl Summary {
         &self.functions
     }
 
-    /// The columns that parameters meet, by parameter number.
+    /// The columns that parameters meet, by parameter number. [`Tree::keys`] also has literals.
     pub fn param_columns(&self) -> &[ParamColumn] {
         &self.param_columns
     }
 
-    /// The most memory that this can be holding.
+    /// The most memory that this can be holding. A summary that depends on the text's values is
+    /// too large for any cache, since it would be wrong for other texts of the same shape.
     pub(crate) fn bytes(&self) -> usize {
         const PER_STRING: usize = 32;
+        if self.modes.depends_on_values {
+            return usize::MAX;
+        }
         let lists = [&self.tables_read, &self.tables_written, &self.functions];
         let names = lists.into_iter().flatten().map(|name| {
             size_of::<Name>() + 2 * PER_STRING + name.name.len() + name.schema().map_or(0, str::len)

@@ -48,10 +48,56 @@ impl fmt::Display for Fingerprint {
     }
 }
 
+/// Options for [`Tree::fingerprint_with`], which are libpg_query's. Each is off by default.
+///
+/// `ignore_aliases` and `include_schemas` together count tables as libpg_query 17 did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FingerprintOptions {
+    ignore_aliases: bool,
+    include_schemas: bool,
+    full_table_names: bool,
+}
+
+impl FingerprintOptions {
+    /// Counts a table by its name even if it has an alias.
+    #[must_use]
+    pub fn ignore_aliases(self, ignore_aliases: bool) -> FingerprintOptions {
+        FingerprintOptions { ignore_aliases, ..self }
+    }
+
+    /// Counts the schemas of the tables in queries.
+    #[must_use]
+    pub fn include_schemas(self, include_schemas: bool) -> FingerprintOptions {
+        FingerprintOptions { include_schemas, ..self }
+    }
+
+    /// Counts runs of digits in table names, so that `orders_2024` and `orders_2025` differ.
+    #[must_use]
+    pub fn full_table_names(self, full_table_names: bool) -> FingerprintOptions {
+        FingerprintOptions { full_table_names, ..self }
+    }
+}
+
 impl Tree {
     /// The same as [`fingerprint`](crate::fingerprint) of the text.
     pub fn fingerprint(&self) -> Result<Fingerprint, Error> {
-        let mut stream = Stream { bytes: Vec::with_capacity(512), repeats: 0, repeated_nodes: 0 };
+        self.fingerprint_with(FingerprintOptions::default())
+    }
+
+    /// The fingerprint that libpg_query gives with these options.
+    ///
+    /// ```
+    /// use pg_parameterize::{FingerprintOptions, parse};
+    ///
+    /// let (a, b) = (parse("TABLE a.t")?, parse("TABLE b.t")?);
+    /// assert_eq!(a.fingerprint()?, b.fingerprint()?);
+    /// let options = FingerprintOptions::default().include_schemas(true);
+    /// assert_ne!(a.fingerprint_with(options)?, b.fingerprint_with(options)?);
+    /// # Ok::<(), pg_parameterize::Error>(())
+    /// ```
+    pub fn fingerprint_with(&self, options: FingerprintOptions) -> Result<Fingerprint, Error> {
+        let bytes = Vec::with_capacity(512);
+        let mut stream = Stream { bytes, options, repeats: 0, repeated_nodes: 0 };
         stream.node(self.root(), Context { parent: sys::T_Invalid, field: "", depth: 0 });
         if stream.repeated_nodes > MOST_REPEATED_NODES {
             return Err(Error::new(
@@ -74,6 +120,7 @@ struct Context {
 /// The bytes to hash.
 struct Stream {
     bytes: Vec<u8>,
+    options: FingerprintOptions,
     /// How many repeated sources the walk is inside.
     repeats: usize,
     repeated_nodes: usize,
@@ -206,7 +253,7 @@ impl Stream {
         }
     }
 
-    /// In a query a table counts by its alias if it has one, and its schema does not count.
+    /// By default a table in a query counts by its alias if it has one, and its schema does not count.
     fn relation(&mut self, table: RangeVar<'_>, context: Context) {
         let in_query = matches!(
             context.parent,
@@ -219,7 +266,8 @@ impl Stream {
                 | sys::T_RangeTableSample
                 | sys::T_LockingClause
         );
-        if let Some(alias) = table.alias().and_then(|alias| alias.aliasname()) {
+        let alias = table.alias().filter(|_| !self.options.ignore_aliases);
+        if let Some(alias) = alias.and_then(|alias| alias.aliasname()) {
             self.put(["aliasname", alias]);
         }
         if let Some(catalog) = table.catalogname() {
@@ -229,7 +277,7 @@ impl Stream {
             self.put(["inhtrue"]);
         }
         let is_temporary = table.relpersistence() == Some('t');
-        let goes_by_alias = in_query && table.alias().is_some();
+        let goes_by_alias = in_query && alias.is_some();
         if let Some(name) = table.relname()
             && !is_temporary
             && !goes_by_alias
@@ -241,7 +289,7 @@ impl Stream {
             self.put(["relpersistence", code.encode_utf8(&mut [0; 4])]);
         }
         if let Some(schema) = table.schemaname()
-            && !in_query
+            && (!in_query || self.options.include_schemas)
         {
             self.put(["schemaname", schema]);
         }
@@ -250,7 +298,7 @@ impl Stream {
     /// Leaves out each run of two or more digits, so that the partitions of a table count as one.
     fn put_without_numbers(&mut self, name: &str) {
         for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-            if run.len() < 2 || !run[0].is_ascii_digit() {
+            if self.options.full_table_names || run.len() < 2 || !run[0].is_ascii_digit() {
                 self.bytes.extend_from_slice(run);
             }
         }

@@ -7,3 +7,5 @@ mod roles;
 pub(crate) mod scan;
 mod signs;
 pub(crate) mod split;
+pub(crate) mod truncate;
+mod words;

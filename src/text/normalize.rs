@@ -39,7 +39,7 @@ pub(crate) fn normalize(
     dialect: Dialect,
     options: NormalizeOptions,
 ) -> String {
-    let roles = tree.map(roles);
+    let roles = tree.map(|tree| roles(tree, sql));
     let mut normalizer = Normalizer {
         text: sql.as_bytes(),
         dialect,

@@ -3,18 +3,20 @@
 
 use smallvec::SmallVec;
 
+use super::words::find_values;
 use crate::Tree;
 use crate::ast::{Constant, Node, SelectStmt, VariableSetKind};
 
-/// What the tree says about the token at some offset.
+/// What the tree says about the token at some offset. Of two roles for one token the earlier here
+/// counts, as where the grammar reads the value of an option as a type.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
     /// A column number or type modifier.
     Structure,
-    /// A type or keyword that `(precision)` may follow.
-    TakesPrecision,
     /// A constant, or the minus sign of one.
     Value,
+    /// A type or keyword that `(precision)` may follow.
+    TakesPrecision,
 }
 
 pub(super) type Roles = SmallVec<[(usize, Role); 16]>;
@@ -25,7 +27,7 @@ const MOST_COLUMNS: i32 = 1664;
 const LONGEST_TYPE: i32 = 83_886_080;
 
 /// The roles in a tree, by offset.
-pub(super) fn roles(tree: &Tree) -> Roles {
+pub(super) fn roles(tree: &Tree, sql: &str) -> Roles {
     let mut roles = Roles::new();
     let mut walk = tree.walk();
     while let Some(node) = walk.next() {
@@ -51,7 +53,8 @@ pub(super) fn roles(tree: &Tree) -> Roles {
                 walk.skip_children();
             }
             Node::SelectStmt(select) => add_column_numbers(&mut roles, select),
-            _ => {}
+            Node::AExpr(_) | Node::ResTarget(_) | Node::BoolExpr(_) => {}
+            _ => find_values(node, sql, tree.dialect, |offset| roles.push((offset, Role::Value))),
         }
     }
     roles.sort_unstable();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::ffi::{self, sys};
-use crate::lex::{Class, Lexeme, Tokens, byte_at, is_operator_byte};
+use crate::lex::{Class, Lexeme, Tokens, byte_at, is_operator_byte, operator_length};
 use crate::{Dialect, Error, Limits};
 
 /// One token of SQL text.
@@ -101,20 +101,6 @@ fn scan_plain_text(sql: &str, dialect: Dialect) -> Option<Vec<Token>> {
         tokens.push(Token { kind, start: token.start as u32, end: at as u32 });
     }
     Some(tokens)
-}
-
-/// An operator stops before a comment. One made only of SQL's own characters does not end in a
-/// sign, so that `a*-b` is a product.
-fn operator_length(text: &[u8]) -> Option<usize> {
-    let length = (1..64).find(|&at| {
-        !is_operator_byte(byte_at(text, at))
-            || matches!(text[at..], [b'-', b'-', ..] | [b'/', b'*', ..])
-    })?;
-    if length == 1 || text[..length].iter().any(|byte| !b"+-*/<>=".contains(byte)) {
-        return Some(length);
-    }
-    let last_unsigned = text[..length].iter().rposition(|byte| !matches!(byte, b'+' | b'-'));
-    Some(last_unsigned.map_or(1, |last| last + 1))
 }
 
 pub(crate) fn scan_in_c(sql: &str, dialect: Dialect) -> Result<Vec<Token>, Error> {

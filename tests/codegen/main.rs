@@ -1,6 +1,7 @@
 //! Generates the bindings, node schema and typed views from the pinned libpg_query, and checks that
 //! the checked-in copies are current. `UPDATE_GENERATED=1 cargo test --test codegen` rewrites them.
 
+mod json;
 mod library;
 mod model;
 mod render;
@@ -29,6 +30,7 @@ fn generated_files_are_current() {
     let library = Library::locate();
     let bindings = library.bindings();
     let model = model::Model::read(&library, &bindings);
+    json::check_fields(&library, &model);
     check_or_update("libpg_query/bindings.rs", &bindings);
     check_or_update("src/ast/generated/schema.rs", &render::schema(&model));
     check_or_update("src/ast/generated/views.rs", &render::views(&model));

@@ -1,0 +1,11 @@
+SELECT 'é';
+CREATE PROCEDURE tidy(INOUT n int) LANGUAGE plpgsql AS '
+BEGIN
+  DELETE FROM jobs WHERE state = ''done'' RETURNING id INTO n;
+  CALL other(n);
+  COMMIT AND CHAIN;
+  ROLLBACK;
+END';
+CREATE FUNCTION one() RETURNS int LANGUAGE sql AS 'SELECT 1';
+DO LANGUAGE plperl 'elog(1)';
+DO $$ BEGIN CREATE TABLE t (a int); INSERT INTO t VALUES (1); END $$
