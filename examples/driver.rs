@@ -1,42 +1,40 @@
-//! tokio-postgres with its socket wrapped, so that literal SQL runs as prepared statements.
+//! tokio-postgres with a relay in its connection, so that repeated queries run as prepared
+//! statements.
 //!
-//!     cargo run --features tokio --example driver -- localhost:5432 user=postgres
+//!     cargo run --features tokio-postgres --example driver -- 'host=localhost user=postgres'
 
 use std::error::Error;
 
-use pg_parameterize::{RelayGroup, RelayStream, Rewriter};
-use tokio::net::TcpStream;
+use pg_parameterize::{RelayConnector, RelayStats};
 use tokio_postgres::types::Type;
 use tokio_postgres::{Config, NoTls};
 
-/// Runs 100 simple queries and 100 unnamed statements, and returns the relay's counters.
-pub async fn demonstrate(
-    address: &str,
-    settings: &str,
-) -> Result<pg_parameterize::RelayStats, Box<dyn Error>> {
-    let config: Config = settings.parse()?;
+const ROUNDS: u32 = 5000;
+const SCHEMA_OF: &str =
+    "SELECT nspname FROM pg_type t JOIN pg_namespace n ON n.oid = typnamespace WHERE t.oid =";
 
-    let (group, rewriter) = (RelayGroup::default(), Rewriter::default());
-    let socket = TcpStream::connect(address).await?;
-    socket.set_nodelay(true)?;
-    let stream = RelayStream::new(socket, &group, &rewriter);
-    let (client, connection) = config.connect_raw(stream, NoTls).await?;
+/// Runs a join as a simple query and as an unnamed statement, and returns the relay's counters.
+pub async fn demonstrate(settings: &str) -> Result<RelayStats, Box<dyn Error>> {
+    let mut config: Config = settings.parse()?;
+    let tls = RelayConnector::new(&mut config, NoTls);
+    let (client, connection) = config.connect(tls.clone()).await?;
     tokio::spawn(connection);
 
-    for id in 0..100_i32 {
-        client.simple_query(&format!("SELECT 'row ' || {id}::text")).await?;
-        let rows = client.query_typed("SELECT $1 * 2", &[(&id, Type::INT4)]).await?;
-        assert_eq!(rows[0].get::<_, i32>(0), id * 2);
+    for round in 0..ROUNDS {
+        let oid = 16 + round % 10;
+        client.simple_query(&format!("{SCHEMA_OF} {oid}")).await?;
+        let rows = client.query_typed(&format!("{SCHEMA_OF} $1"), &[(&oid, Type::OID)]).await?;
+        assert_eq!(rows[0].get::<_, &str>(0), "pg_catalog");
     }
-    Ok(group.stats())
+    Ok(tls.group().stats())
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn Error>> {
-    let [_, address, settings] = &Vec::from_iter(std::env::args())[..] else {
-        return Err("usage: driver HOST:PORT CONNECTION_STRING".into());
+    let [_, settings] = &Vec::from_iter(std::env::args())[..] else {
+        return Err("usage: driver CONNECTION_STRING".into());
     };
-    let stats = demonstrate(address, settings).await?;
-    println!("{} of 200 queries ran as prepared statements", stats.prepared_runs());
+    let stats = demonstrate(settings).await?;
+    println!("{} of {} queries ran as prepared statements", stats.prepared_runs(), 2 * ROUNDS);
     Ok(())
 }

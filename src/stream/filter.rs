@@ -1,15 +1,19 @@
 //! What becomes of the bytes in each direction, from a connection's first byte on. It does no I/O.
 
+use std::sync::Once;
 use std::time::Instant;
 
 use super::buffer::Buffer;
+use super::warn_once;
 use crate::{Error, Relay, Rewriter, Scratch};
 
 const PROTOCOL_MAJOR: u32 = 3;
-const SSL_REQUEST: u32 = 80_877_103;
+pub(super) const SSL_REQUEST: u32 = 80_877_103;
 const GSS_REQUEST: u32 = 80_877_104;
 /// The server's own limit.
 const LONGEST_PACKET: usize = 10_000;
+/// The first byte of a TLS handshake.
+const TLS_HANDSHAKE: u8 = 0x16;
 const TERMINATE: &[u8] = b"X\0\0\0\x04";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +72,9 @@ impl Filter {
             let taken = match self.stage {
                 Stage::Opening => {
                     let Some((length, next)) = first_packet(bytes) else { break };
+                    if bytes[0] == TLS_HANDSHAKE {
+                        warn_of_encryption();
+                    }
                     to_server.extend_from_slice(&bytes[..length]);
                     self.stage = next;
                     length
@@ -98,7 +105,11 @@ impl Filter {
                 return self.relay.receive_at(bytes, Instant::now(), self.to_server.tail(), pass);
             }
             Stage::Negotiating if bytes == b"N" => self.stage = Stage::Opening,
-            // The server has agreed to encrypt, or is refusing the connection.
+            Stage::Negotiating if matches!(bytes, [b'S' | b'G', ..]) => {
+                warn_of_encryption();
+                self.stage = Stage::Transparent;
+            }
+            // The server is refusing the connection, or it was passing unchanged already.
             Stage::Opening | Stage::Negotiating | Stage::Transparent => {
                 self.stage = Stage::Transparent;
             }
@@ -118,6 +129,13 @@ impl Filter {
             self.to_host.shrink_if_empty();
         }
     }
+}
+
+fn warn_of_encryption() {
+    static ONCE: Once = Once::new();
+    let warning = "a connection is encrypted above its RelayStream, so nothing on it is prepared. \
+        Wrap the encrypted stream instead, or use RelayConnector with tokio-postgres.";
+    warn_once(&ONCE, warning);
 }
 
 /// How many bytes to send, and the stage that follows them. `None` if the packet is incomplete.

@@ -1,27 +1,33 @@
 //! A tokio socket with a relay inside.
 //!
 //! `filter` decides what becomes of the bytes, `transport` moves them, and `wakers` lets the two
-//! halves of the stream be on different tasks.
+//! halves of the stream be on different tasks. `connector` gives the stream to tokio-postgres.
 
 mod buffer;
+#[cfg(feature = "tokio-postgres")]
+mod connector;
 mod filter;
 mod transport;
 mod wakers;
 
+use std::io::Write;
 use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::task::{Context, Poll, Waker};
 use std::{fmt, io, mem};
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
+#[cfg(feature = "tokio-postgres")]
+pub use self::connector::RelayConnector;
 use self::filter::{Filter, Stage};
 use self::transport::Transport;
 use self::wakers::{Side, Wakers};
 use crate::{Relay, RelayGroup, Rewriter, TransactionStatus};
 
 /// A connection to a server, on which all that is written and read goes through a [`Relay`]. Use it
-/// in place of the socket that it wraps.
+/// in place of the socket that it wraps. For tokio-postgres, `RelayConnector` does that and keeps
+/// the driver's own TLS and cancelling.
 ///
 /// ```no_run
 /// use pg_parameterize::{RelayGroup, RelayStream, Rewriter};
@@ -59,8 +65,9 @@ impl<S> RelayStream<S> {
     /// Wraps a connection whose start-up packet has yet to be written.
     ///
     /// For TLS, wrap the encrypted stream. If TLS is negotiated through this one instead, it cannot
-    /// read the queries and passes everything on unchanged, as it does for a cancel request or a
-    /// replication connection.
+    /// read the queries. It then passes everything on unchanged, and says so on standard error,
+    /// once in the life of the process. A cancel request or a replication connection also passes
+    /// unchanged.
     pub fn new(socket: S, group: &RelayGroup, rewriter: &Rewriter) -> RelayStream<S> {
         RelayStream::of(socket, Filter::new(Stage::Opening, Relay::new(group), rewriter))
     }
@@ -157,4 +164,13 @@ impl<S> fmt::Debug for RelayStream<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("RelayStream").field("relay", &self.relay()).finish_non_exhaustive()
     }
+}
+
+/// Tells the programmer of a set-up that works, but in which nothing can be prepared. An error would
+/// stop a working program, and a log may have no reader.
+fn warn_once(once: &Once, warning: &str) {
+    once.call_once(|| {
+        // Unlike `eprintln!`, this cannot panic.
+        let _ = writeln!(io::stderr(), "pg_parameterize: {warning}");
+    });
 }

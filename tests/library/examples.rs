@@ -3,7 +3,7 @@
 #[cfg(any(feature = "tokio", feature = "postgres-types"))]
 use crate::support::server::SERVER;
 
-#[cfg(feature = "tokio")]
+#[cfg(feature = "tokio-postgres")]
 #[path = "../../examples/driver.rs"]
 mod driver;
 #[cfg(feature = "tokio")]
@@ -32,12 +32,12 @@ async fn the_cache_reuses_its_statement_and_declines_inexact_ones() {
     }
 }
 
-#[cfg(feature = "tokio")]
+#[cfg(feature = "tokio-postgres")]
 #[tokio::test]
-async fn the_driver_prepares_nearly_every_query() {
-    let address = format!("127.0.0.1:{}", SERVER.port);
-    let stats = driver::demonstrate(&address, "user=postgres").await.unwrap();
-    assert!(stats.prepared_runs() > 150 && stats.fallbacks() == 0, "{stats:?}");
+async fn the_driver_prepares_most_queries() {
+    let settings = format!("host=127.0.0.1 user=postgres port={}", SERVER.port);
+    let stats = driver::demonstrate(&settings).await.unwrap();
+    assert!(stats.prepared_runs() > 5000 && stats.fallbacks() == 0, "{stats:?}");
 }
 
 #[test]

@@ -2,9 +2,10 @@
 //! those values. A real server judges that promise.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use pg_parameterize::{ColumnUse, parameterize, parse};
+use pg_parameterize::ast::Constant;
+use pg_parameterize::{ColumnUse, KeyValue, parameterize, parse};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRunner;
@@ -63,6 +64,45 @@ fn a_condition_on_every_row_of_its_table_is_a_key() {
         ("UPDATE u SET k = t.k FROM t WHERE t.k = $1", &[1]),
     ] {
         assert_eq!(keys(sql), expected, "{sql}");
+    }
+}
+
+#[test]
+fn keys_can_be_literals_and_belong_to_one_statement() {
+    for (sql, expected) in [
+        ("SELECT FROM t WHERE id = 5 AND v = $1", "0 t.id = 5; 0 t.v = $1"),
+        (
+            "SELECT FROM t WHERE k = 1; BEGIN; DELETE FROM t WHERE k IN ($1, '2'::uuid)",
+            "0 t.k = 1; 2 t.k = $1 '2'",
+        ),
+        (
+            "SELECT FROM t a, t b WHERE a.k = 1 AND b.k = 1::int8 AND a.j = 2 AND b.j = 2",
+            "0 t.j = 2; 0 t.j = 2",
+        ),
+        ("SELECT FROM t WHERE a = 1.5::int AND b = 'xyz'::char(1) AND c IN (1, d) OR e = 1", ""),
+        ("SELECT FROM t WHERE a = 1.5::int AND b = 'xyz'::char(1) AND c IN (1, d)", ""),
+        (
+            "INSERT INTO t (a, b, c) VALUES (1, DEFAULT, $1), (2, 3, $2)",
+            "0 t.a = 1 2; 0 t.c = $1 $2",
+        ),
+        ("INSERT INTO t (a, b) VALUES ((f()).*, 1)", ""),
+    ] {
+        let tree = parse(sql).unwrap();
+        let show_value = |value: &KeyValue<'_>| match (value.param(), value.constant()) {
+            (Some(number), _) => format!("${number}"),
+            (_, Some(Constant::String(text))) => format!("'{text}'"),
+            (_, constant) => constant.unwrap().as_i64().unwrap().to_string(),
+        };
+        let found = tree.keys().into_iter().map(|key| {
+            let values = Vec::from_iter(key.values().iter().map(show_value)).join(" ");
+            format!(
+                "{} {}.{} = {values}",
+                key.statement(),
+                key.table().unwrap().name(),
+                key.column()
+            )
+        });
+        assert_eq!(Vec::from_iter(found).join("; "), expected);
     }
 }
 
@@ -188,6 +228,17 @@ fn outcome(client: &mut Client, setup: &str, sql: &str, kept: &str) -> Vec<Strin
     lines
 }
 
+/// For each key, a condition that picks the other rows, from the literals of the text itself.
+fn rows_foreign_to_literals(sql: &str) -> Vec<(String, String)> {
+    let tree = parse(sql).unwrap();
+    let conditions = tree.keys().into_iter().filter_map(|key| {
+        let values = key.values().iter().map(|value| value.constant().unwrap().as_i64().unwrap());
+        let values = Vec::from_iter(values.map(|value| value.to_string())).join(", ");
+        Some((key.table()?.name().to_owned(), format!("{} NOT IN ({values})", key.column())))
+    });
+    conditions.collect()
+}
+
 #[test]
 fn a_statement_gives_the_same_on_the_shard_that_its_keys_choose() {
     Client::connect(SERVER.port, "postgres").run("CREATE DATABASE shard_keys");
@@ -196,11 +247,12 @@ fn a_statement_gives_the_same_on_the_shard_that_its_keys_choose() {
     let judged = Cell::new(0);
     let check = |sql: String| {
         let client = &mut *client.borrow_mut();
-        let has_keys = !keys(parameterize(&sql).unwrap().sql()).is_empty();
-        if !has_keys || client.query(&format!("EXPLAIN {sql}")).error.is_some() {
+        let foreign =
+            BTreeSet::from_iter([foreign_rows(&sql), rows_foreign_to_literals(&sql)].concat());
+        if foreign.is_empty() || client.query(&format!("EXPLAIN {sql}")).error.is_some() {
             return Ok(());
         }
-        for (table, is_foreign) in foreign_rows(&sql) {
+        for (table, is_foreign) in foreign {
             // The shard holds the same as the whole does for those values, and nothing else.
             let own_rows = format!("SELECT * FROM {table} WHERE NOT ({is_foreign})");
             let whole = outcome(client, "", &sql, &own_rows);

@@ -6,7 +6,7 @@ use std::pin::{Pin, pin};
 use std::task::Poll;
 use std::time::Duration;
 
-use pg_parameterize::{Dialect, Relay, RelayGroup, RelayStream, Rewriter};
+use pg_parameterize::{Dialect, Relay, RelayConfig, RelayGroup, RelayStream, Rewriter};
 use tokio::io::{
     AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufStream, DuplexStream,
     copy_bidirectional, duplex, split,
@@ -21,6 +21,10 @@ const GSS_REQUEST: &[u8] = &[0, 0, 0, 8, 4, 210, 22, 48];
 
 trait Socket: AsyncRead + AsyncWrite + Unpin {}
 impl<S: AsyncRead + AsyncWrite + Unpin> Socket for S {}
+
+fn eager_group() -> RelayGroup {
+    RelayGroup::new(RelayConfig::default().eager(true))
+}
 
 /// Turns a deadlock into a failure.
 async fn finishes<T>(test: impl Future<Output = T>) -> T {
@@ -53,7 +57,7 @@ async fn narrow_socket(size: usize) -> DuplexStream {
 }
 
 async fn log_in<S: Socket>(socket: S, database: &str) -> (RelayStream<S>, RelayGroup) {
-    let group = RelayGroup::default();
+    let group = eager_group();
     let mut stream = RelayStream::new(socket, &group, &Rewriter::default());
     stream.write_all(&startup(database, "")).await.unwrap();
     reply(&mut stream).await;
@@ -99,7 +103,7 @@ fn rows(count: u32) -> String {
 #[tokio::test]
 async fn declined_encryption_and_a_start_up_packet_may_come_a_byte_at_a_time() {
     finishes(async {
-        let group = RelayGroup::default();
+        let group = eager_group();
         let mut stream = RelayStream::new(narrow_socket(1).await, &group, &Rewriter::default());
         stream.write_all(SSL_REQUEST).await.unwrap();
         assert_eq!(stream.read_u8().await.unwrap(), b'N');
@@ -146,7 +150,7 @@ async fn what_cannot_be_relayed_passes_unchanged() {
 #[tokio::test]
 async fn a_host_may_have_logged_in_and_is_told_when_the_stream_is_idle() {
     finishes(async {
-        let (mut socket, group) = (socket().await, RelayGroup::default());
+        let (mut socket, group) = (socket().await, eager_group());
         socket.write_all(&startup("postgres", "")).await.unwrap();
         reply(&mut socket).await;
         let relay = Relay::after_startup(&group, Dialect::default());

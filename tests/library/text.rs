@@ -1,10 +1,11 @@
 use pg_parameterize::{
     NormalizeOptions, Parser, TokenKind, fingerprint, normalize, parse, redact, scan, split,
+    truncate,
 };
 use pg_query::{FingerprintOptions, ParserOptions};
 use proptest::prelude::*;
 
-use crate::support::{checks, corpus, generate, reports, seeded};
+use crate::support::{checks, corpus, generate, reports, seeded, toolkit};
 
 #[test]
 fn normalize_takes_out_values_and_leaves_structure() {
@@ -26,6 +27,102 @@ fn normalize_takes_out_values_and_leaves_structure() {
         ),
     ] {
         assert_eq!(normalize(sql).unwrap(), expected);
+    }
+}
+
+#[test]
+fn normalize_takes_out_bare_words_that_are_values() {
+    for (sql, expected) in [
+        (
+            "CREATE TRIGGER g AFTER INSERT ON execute WHEN (f(a)) EXECUTE FUNCTION s.f(hunter2, \"B\", select, 1)",
+            "CREATE TRIGGER g AFTER INSERT ON execute WHEN (f(a)) EXECUTE FUNCTION s.f($1, $2, $3, $4)",
+        ),
+        ("COPY t TO STDOUT (FORMAT csv, NULL nil)", "COPY t TO STDOUT (FORMAT csv, NULL $1)"),
+        (
+            "ALTER TABLE t SET (toast.a = off, b = -1, c)",
+            "ALTER TABLE t SET (toast.a = $1, b = $2, c)",
+        ),
+        (
+            "CREATE INDEX ON t (a ops (k = v)) WITH (k = v)",
+            "CREATE INDEX ON t (a ops (k = $1)) WITH (k = $2)",
+        ),
+        (
+            "ALTER SUBSCRIPTION s SET (slot_name = mine)",
+            "ALTER SUBSCRIPTION s SET (slot_name = $1)",
+        ),
+        (
+            "CREATE DATABASE d ENCODING utf8 OWNER ann LOCALE = \"C\"",
+            "CREATE DATABASE d ENCODING $1 OWNER ann LOCALE = $2",
+        ),
+        (
+            "CREATE EXTENSION e VERSION v1 SCHEMA s; ALTER EXTENSION e UPDATE TO v2",
+            "CREATE EXTENSION e VERSION $1 SCHEMA s; ALTER EXTENSION e UPDATE TO $2",
+        ),
+        (
+            "CREATE AGGREGATE a (int) (sfunc = f, initcond = seed)",
+            "CREATE AGGREGATE a (int) (sfunc = f, initcond = $1)",
+        ),
+        (
+            "CREATE TEXT SEARCH DICTIONARY d (template = t, stopwords = mine)",
+            "CREATE TEXT SEARCH DICTIONARY d (template = t, stopwords = $1)",
+        ),
+        (
+            "CREATE SEQUENCE s AS int INCREMENT BY -2 OWNED BY t.a",
+            "CREATE SEQUENCE s AS int INCREMENT BY $1 OWNED BY t.a",
+        ),
+    ] {
+        assert_eq!(normalize(sql).unwrap(), expected);
+        checks::no_value_survives(sql);
+    }
+}
+
+#[test]
+fn truncation_keeps_the_outline() {
+    for (sql, max_bytes, expected) in [
+        ("SELECT  a -- c", 14, "SELECT  a -- c"),
+        ("SELECT  a -- c\n FROM t", 15, "SELECT a FROM t"),
+        (
+            "SELECT a, b, c, d FROM t WHERE name = 'x' AND b",
+            40,
+            "SELECT ... FROM t WHERE name = 'x' AND b",
+        ),
+        (
+            "SELECT a, b, c, d FROM t WHERE name = 'x' AND b",
+            36,
+            "SELECT a, b, c, d FROM t WHERE ...",
+        ),
+        ("SELECT a, b, c, d FROM t WHERE name = 'x' AND b", 27, "SELECT ... FROM t WHERE ..."),
+        (
+            "INSERT INTO t (a, b) VALUES (1, 2), (3, 4) RETURNING a",
+            45,
+            "INSERT INTO t (a, b) VALUES ... RETURNING a",
+        ),
+        ("WITH x AS (SELECT a FROM y JOIN z USING (k)) TABLE x", 25, "WITH x AS (...) TABLE x"),
+        ("DO $$ BEGIN PERFORM 1; END $$ LANGUAGE plpgsql", 30, "DO ... LANGUAGE plpgsql"),
+        ("DROP TABLE ééé", 15, "DROP TABLE ..."),
+        ("DROP TABLE t", 2, ".."),
+    ] {
+        assert_eq!(truncate(sql, max_bytes), expected);
+    }
+    for sql in corpus() {
+        (0..sql.len()).step_by(13).for_each(|max_bytes| toolkit::truncation_fits(&sql, max_bytes));
+    }
+}
+
+#[test]
+fn fingerprint_options_equal_libpg_querys() {
+    let tables =
+        "SELECT FROM s.t_2024 x JOIN u_01 ON a FOR UPDATE OF x; CREATE INDEX ON s.t_12 (a)";
+    for sql in corpus().iter().map(String::as_str).chain([tables]) {
+        let tree = parse(sql).unwrap();
+        for bits in [1, 2, 3, 16, 19] {
+            let options = pg_parameterize::FingerprintOptions::default()
+                .ignore_aliases(bits & 1 != 0)
+                .include_schemas(bits & 2 != 0)
+                .full_table_names(bits & 16 != 0);
+            let theirs = pg_query::fingerprint(sql, 0, bits).unwrap();
+            assert_eq!(tree.fingerprint_with(options).unwrap().value(), theirs.value, "{sql}");
+        }
     }
 }
 

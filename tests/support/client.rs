@@ -62,8 +62,9 @@ pub struct Client {
     pub cancel_key: Vec<u8>,
     /// Added to the time that the relay is given.
     pub clock_skew: Duration,
-    /// Whether the relay is told when replies come.
+    /// Whether the relay's clock runs. If it does not, a busy machine cannot make a run look slow.
     pub is_timed: bool,
+    connected_at: Instant,
     received: VecDeque<u8>,
 }
 
@@ -96,21 +97,25 @@ impl Client {
             cancel_key: Vec::new(),
             clock_skew: Duration::ZERO,
             is_timed: false,
+            connected_at: Instant::now(),
             received: VecDeque::new(),
         };
         assert_eq!(client.reply().error, None);
         client
     }
 
+    fn now(&self) -> Instant {
+        (if self.is_timed { Instant::now() } else { self.connected_at }) + self.clock_skew
+    }
+
     pub fn send(&mut self, bytes: &[u8]) {
+        let now = self.now();
         let Some(Embedded { relay, rewriter, scratch, unsent }) = &mut self.embedded else {
             return self.socket.write_all(bytes).unwrap();
         };
         unsent.extend_from_slice(bytes);
         let mut out = Vec::new();
-        let taken = relay
-            .send(unsent, rewriter, scratch, Instant::now() + self.clock_skew, &mut out)
-            .unwrap();
+        let taken = relay.send(unsent, rewriter, scratch, now, &mut out).unwrap();
         unsent.drain(..taken);
         self.socket.write_all(&out).unwrap();
     }
@@ -130,20 +135,11 @@ impl Client {
                 Err(error) if error.kind() == std::io::ErrorKind::ConnectionReset => return None,
                 result => Some(result.unwrap()).filter(|&length| length > 0)?,
             };
+            let now = self.now();
             match &mut self.embedded {
                 Some(embedded) => {
-                    let (bytes, keep) =
-                        (&buffer[..length], |bytes: &[u8]| self.received.extend(bytes));
-                    match self.is_timed {
-                        true => embedded.relay.receive_at(
-                            bytes,
-                            Instant::now() + self.clock_skew,
-                            &mut out,
-                            keep,
-                        ),
-                        false => embedded.relay.receive(bytes, &mut out, keep),
-                    }
-                    .unwrap();
+                    let keep = |bytes: &[u8]| self.received.extend(bytes);
+                    embedded.relay.receive_at(&buffer[..length], now, &mut out, keep).unwrap();
                     self.socket.write_all(&out).unwrap();
                     self.send(&[]);
                 }

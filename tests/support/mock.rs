@@ -1,14 +1,36 @@
 //! A stand-in for a server, which answers a relay well enough for it to prepare statements and can
 //! be told to fail. The scripted tests, the relay's fuzz target and its benchmark use it.
 
+#[allow(dead_code)]
+#[path = "../../src/relay/catalog/fixed.rs"]
+mod fixed;
+
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use fixed::Fixed;
 use pg_parameterize::{
     Dialect, Error, Literals, Relay, RelayConfig, RelayGroup, Rewriter, RewriterConfig, Scratch,
 };
 
-const PLAN: &str = "- Plan: \n    Node Type: \"Result\"\n    Total Cost: 0.01\n    Plan Rows: 1";
+const PLAN: &str =
+    "- Plan: \n    Node Type: \"Result\"\n    Total Cost: 0.01\n  Planning Time: 0.100";
+const SESSION: &[&str] = &[
+    "server",
+    "pg_catalog\tpublic",
+    "settings",
+    "ISO, MDY",
+    "auto",
+    "read committed",
+    "read committed",
+    "0",
+    "7",
+    "f",
+    "180000",
+];
+const TABLE: &[&str] = &["t", "public", "r", "p", "f", "f", "f", "f", "1", "1", "16386", "10", ""];
+const FAIL: &str =
+    "SELECT 'pg_parameterize: failing the transaction of an interrupted query'::pg_catalog.bool";
 
 pub fn message(kind: u8, body: &[u8]) -> Vec<u8> {
     [&[kind][..], &(body.len() as u32 + 4).to_be_bytes(), body].concat()
@@ -49,15 +71,24 @@ pub struct Mock {
     is_in_block: bool,
     has_failed: bool,
     is_discarding: bool,
+    savepoints: usize,
     unread: Vec<u8>,
     /// After this many more messages, one fails with this SQLSTATE.
     pub fault: Option<(usize, &'static str)>,
-    /// How often a statement on the table `t` has been executed.
+    /// How often a statement of the client's has been executed.
     pub executions: usize,
     pub sent_fault: bool,
+    /// Its clock, which each reading advances by this much.
+    clock: Duration,
+    pub tick: Duration,
 }
 
 impl Mock {
+    /// How many prepared statements it has.
+    pub fn statements(&self) -> usize {
+        self.statements.len()
+    }
+
     pub fn answer(&mut self, bytes: &[u8]) -> Vec<u8> {
         let mut input = std::mem::take(&mut self.unread);
         input.extend(bytes);
@@ -109,9 +140,7 @@ impl Mock {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         match (kind, &first[..]) {
             (b'Q', _) => {
-                for sql in text(&first).split("; ") {
-                    self.run(sql, true, out)?;
-                }
+                self.run(&text(&first), true, out)?;
             }
             (b'P', _) => {
                 self.statements.insert(first, (text(&second), rest));
@@ -139,44 +168,56 @@ impl Mock {
     }
 
     fn run(&mut self, sql: &str, describes: bool, out: &mut Vec<u8>) -> Result<(), &'static str> {
-        let has = |part| sql.contains(part);
-        // A survey's first question has five columns, and one for each name and further setting.
-        let lookups =
-            ["pg_catalog.to_reg", "has_schema_privilege(", "current_setting(", "CURRENT_DATE"];
-        let count: usize = lookups.iter().map(|lookup| sql.matches(lookup).count()).sum();
-        let mut names = vec!["public", "read committed", "postgres", "{public}", "t"];
-        names.resize(count + 3, "16384");
-        let row: &[&str] = match sql {
-            "COMMIT" | "ROLLBACK" => {
+        let fixed = Fixed::ALL.iter().find(|fixed| fixed.sql() == sql);
+        let clock = format!("{:.6}", self.clock.as_secs_f64());
+        let row: &[&str] = match (sql, fixed) {
+            ("COMMIT" | "ROLLBACK", _) => {
                 (self.is_in_block, self.has_failed) = (false, false);
                 &[]
             }
-            _ if has("ROLLBACK TO") => {
+            (
+                "SAVEPOINT pg_parameterize" | "ROLLBACK TO pg_parameterize" | "ROLLBACK AND CHAIN",
+                _,
+            ) if !self.is_in_block => {
+                return Err("25P01");
+            }
+            ("ROLLBACK TO pg_parameterize", _) if self.savepoints == 0 => return Err("3B001"),
+            ("ROLLBACK TO pg_parameterize" | "ROLLBACK AND CHAIN", _) => {
                 self.has_failed = false;
                 &[]
             }
             _ if self.has_failed => return Err("25P02"),
-            _ if has("SAVEPOINT") && !self.is_in_block => return Err("25P01"),
-            _ if has("failing the transaction") => return Err("22P02"),
-            _ if sql.starts_with("BEGIN") => {
-                self.is_in_block = true;
+            (FAIL, _) => return Err("22P02"),
+            ("BEGIN", _) => {
+                (self.is_in_block, self.savepoints) = (true, 0);
                 &[]
             }
-            _ if has("pg_backend_pid") => &["scope", "settings", "7", "t", "f", "0"],
-            // Each census finds no rows.
-            _ if sql.starts_with("SELECT EXTRACT") => &["1", ""],
-            _ if sql.starts_with("SELECT 'pg_catalog.hash") => &["version", "rows", ""],
-            _ if has("'now'") => &["stamp"],
-            _ if has("transaction_isolation") => &names,
-            _ if has("FROM pg_class") => &["16384", "r", "p", "f", "f", "f", "f", "1"],
-            _ if has("generic_plans") => &["1000000"],
-            _ if has("EXPLAIN") => &[PLAN],
-            _ if has("FROM t") => {
+            ("SAVEPOINT pg_parameterize", _) => {
+                self.savepoints += 1;
+                &[]
+            }
+            (_, Some(Fixed::Release)) => {
+                self.savepoints = self.savepoints.checked_sub(1).ok_or("3B001")?;
+                &[]
+            }
+            (_, Some(Fixed::Clock)) => {
+                self.clock += self.tick;
+                &[&clock]
+            }
+            (_, Some(Fixed::Session)) => SESSION,
+            (_, Some(Fixed::OwnName | Fixed::Schema)) => &["t"],
+            (_, Some(Fixed::RelationNamed)) => &["16384"],
+            (_, Some(Fixed::Relation)) => TABLE,
+            (_, Some(_)) | ("", _) => &[],
+            // These three are written for each statement: its plan, its guard's facts, and its guard.
+            _ if sql.starts_with("EXPLAIN (") => &[PLAN],
+            _ if sql.starts_with("SELECT ROW(") => &["facts"],
+            _ if sql.starts_with("SELECT WHERE (CASE") => &[],
+            _ => {
                 self.executions += 1;
                 out.extend(if describes { message(b'T', b"\0\0") } else { Vec::new() });
                 &["7"]
             }
-            _ => &[],
         };
         if !row.is_empty() {
             let value =
@@ -210,7 +251,7 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(config: RelayConfig, chunk: usize) -> Rig {
-        let group = RelayGroup::new(config.hot_after(1));
+        let group = RelayGroup::new(config);
         Rig {
             relay: Relay::after_startup(&group, Dialect::default()),
             group,

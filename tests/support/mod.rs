@@ -5,6 +5,7 @@ pub mod client;
 pub mod generate;
 pub mod mock;
 pub mod server;
+pub mod toolkit;
 
 use proptest::test_runner::{Config, RngSeed};
 

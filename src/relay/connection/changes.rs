@@ -1,7 +1,7 @@
 //! Reads from a text how it means to change the session's identity.
 //!
 //! This is only a prediction, which chooses among a connection's statements. It may be wrong, since
-//! each run's guard checks what matters. So it reads any bytes, and never parses.
+//! each run checks what matters. So it reads any bytes, and never parses.
 
 use memchr::memmem;
 use smallvec::SmallVec;
@@ -22,7 +22,11 @@ pub(super) enum Change {
     },
     ResetAll,
     DiscardAll,
-    Begin,
+    /// `is_alone` says that the text has no other statement.
+    Begin {
+        modes: Modes,
+        is_alone: bool,
+    },
     Commit,
     Rollback,
     Savepoint(u64),
@@ -43,7 +47,48 @@ impl Change {
 
     pub fn is_transaction_control(self) -> bool {
         use Change::{Begin, Commit, Release, Rollback, RollbackTo, Savepoint};
-        matches!(self, Begin | Commit | Rollback | Savepoint(_) | RollbackTo(_) | Release(_))
+        matches!(self, Begin { .. } | Commit | Rollback | Savepoint(_) | RollbackTo(_) | Release(_))
+    }
+}
+
+/// The modes that a BEGIN names, as SQL.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Modes {
+    isolation: Option<&'static str>,
+    access: Option<&'static str>,
+    deferral: Option<&'static str>,
+}
+
+impl Modes {
+    fn read(words: &[&[u8]]) -> Modes {
+        let mut modes = Modes::default();
+        for (at, word) in words.iter().enumerate() {
+            let is_negated = at > 0 && is_one_of(words[at - 1], &["not"]);
+            match &word.to_ascii_lowercase()[..] {
+                b"serializable" => modes.isolation = Some("ISOLATION LEVEL SERIALIZABLE"),
+                b"repeatable" => modes.isolation = Some("ISOLATION LEVEL REPEATABLE READ"),
+                b"committed" => modes.isolation = Some("ISOLATION LEVEL READ COMMITTED"),
+                b"uncommitted" => modes.isolation = Some("ISOLATION LEVEL READ UNCOMMITTED"),
+                b"only" => modes.access = Some("READ ONLY"),
+                b"write" => modes.access = Some("READ WRITE"),
+                b"deferrable" if is_negated => modes.deferral = Some("NOT DEFERRABLE"),
+                b"deferrable" => modes.deferral = Some("DEFERRABLE"),
+                _ => {}
+            }
+        }
+        modes
+    }
+
+    /// `None` if it leaves that to the session's default.
+    pub fn keeps_snapshot(self) -> Option<bool> {
+        self.isolation.map(|level| !level.ends_with("COMMITTED"))
+    }
+
+    /// The command that gives a new transaction these modes, if there are any.
+    pub fn command(self) -> Option<String> {
+        let modes =
+            Vec::from_iter([self.isolation, self.access, self.deferral].into_iter().flatten());
+        (!modes.is_empty()).then(|| format!("SET TRANSACTION {}", modes.join(", ")))
     }
 }
 
@@ -56,9 +101,10 @@ pub(super) fn survives_reset_all(name: u64) -> bool {
 
 /// The changes that `text` makes when it runs with the given parameters.
 pub(super) fn read(text: &[u8], params: &[Option<&[u8]>], dialect: Dialect) -> Changes {
-    let mut reader = Reader { params, dialect, changes: Changes::new() };
     let last = text.iter().rposition(|&byte| byte != b';' && !byte.is_ascii_whitespace());
-    if memchr::memchr(b';', &text[..last.unwrap_or(0)]).is_none() {
+    let is_alone = memchr::memchr(b';', &text[..last.unwrap_or(0)]).is_none();
+    let mut reader = Reader { params, dialect, is_alone, changes: Changes::new() };
+    if is_alone {
         reader.statement(text);
     } else {
         Split::new(text, dialect).for_each(|span| reader.statement(&text[span]));
@@ -67,7 +113,7 @@ pub(super) fn read(text: &[u8], params: &[Option<&[u8]>], dialect: Dialect) -> C
 }
 
 /// Whether the text may call `set_config`, whose effect depends on its parameters.
-pub(super) fn mentions_set_config(text: &[u8]) -> bool {
+fn mentions_set_config(text: &[u8]) -> bool {
     memchr::memchr2_iter(b'g', b'G', text).any(|at| {
         text[..=at].last_chunk::<10>().is_some_and(|word| word.eq_ignore_ascii_case(b"set_config"))
     })
@@ -120,6 +166,7 @@ fn is_left_out(name: &[u8]) -> bool {
 struct Reader<'a> {
     params: &'a [Option<&'a [u8]>],
     dialect: Dialect,
+    is_alone: bool,
     changes: Changes,
 }
 
@@ -146,7 +193,9 @@ impl Reader<'_> {
         let has = |word: &str| rest.iter().any(|other| is_one_of(other, &[word]));
         let last = hash_of_name(rest.last().copied().unwrap_or_default());
         let change = match rest.as_slice() {
-            _ if is(&["begin", "start"]) => Change::Begin,
+            _ if is(&["begin", "start"]) => {
+                Change::Begin { modes: Modes::read(&rest), is_alone: self.is_alone }
+            }
             _ if is(&["commit", "end"]) => Change::Commit,
             _ if is(&["rollback"]) && has("to") => Change::RollbackTo(last),
             _ if is(&["rollback", "abort"]) => Change::Rollback,

@@ -3,10 +3,10 @@
 use std::mem;
 
 use super::job::{self, Job};
-use super::prediction::Opening;
-use super::{Output, Phase, Relay};
+use super::watch::Watch;
+use super::{Phase, Port, Relay, run};
 use crate::relay::protocol::{
-    Frame, FromServer, HEADER, Handling, Route, protocol_error, read, report, write,
+    Frame, FromServer, HEADER, Handling, Route, protocol_error, read, report,
 };
 use crate::{Error, TransactionStatus};
 
@@ -28,18 +28,18 @@ impl Relay {
     pub(super) fn take_from_server(
         &mut self,
         mut input: &[u8],
-        output: &mut Output<'_>,
+        port: &mut Port<'_>,
     ) -> Result<(), Error> {
         loop {
-            let handling = self.queue.front().unwrap_or(job::CLIENT);
-            match self
-                .from_server
-                .next(&mut input, |header, size| wanted(handling, header, size))?
-            {
+            let handling = self.link.queue.front().unwrap_or(job::CLIENT);
+            let reads_errors = self.studies.has_failed_a_block();
+            let wanted = |header: &[u8], size| wanted(handling, reads_errors, header, size);
+            match self.from_server.next(&mut input, wanted)? {
                 None => return Ok(()),
-                Some(Frame::More(bytes)) => (output.to_client)(bytes),
+                Some(Frame::More(bytes)) => (port.to_client)(bytes),
                 Some(Frame::Start(bytes) | Frame::Whole(bytes)) => {
-                    self.take_reply(&bytes, handling, output)?
+                    self.take_reply(&bytes, handling, port)?;
+                    self.take_turns(port);
                 }
             }
         }
@@ -49,178 +49,122 @@ impl Relay {
         &mut self,
         bytes: &[u8],
         handling: Handling<Job>,
-        output: &mut Output<'_>,
+        port: &mut Port<'_>,
     ) -> Result<(), Error> {
         let kind = FromServer::of(bytes);
-        if handling.job != Job::Client && !self.queue.allows(kind) {
+        if handling.job != Job::Client && !self.link.queue.allows(kind) {
             let kind = char::from(bytes[0]);
             return Err(protocol_error(format!(
                 "unexpected message of type '{kind}' from the server"
             )));
         }
         let reply =
-            Reply { kind, bytes, route: handling.route, is_last: self.queue.on_reply(kind) };
-        match (kind, handling.job) {
-            (FromServer::ParameterStatus | FromServer::NotificationResponse, _) => {
-                self.on_news(reply, output)
-            }
-            (_, Job::Client) => self.on_client_reply(reply, output)?,
-            (FromServer::NoticeResponse, _) if report::is_about_the_connection(bytes) => {
-                (output.to_client)(bytes)
-            }
-            (_, Job::Run(step)) => self.on_run_reply(step, reply, output)?,
-            (_, Job::Recover) => self.on_recovery_reply(reply, output)?,
-            (_, Job::Study(step)) => self.on_study_reply(step, reply, output)?,
-            // The client's next message would have met the same error.
-            (FromServer::ErrorResponse, Job::Tidy | Job::Restore) => {
-                self.on_client_reply(reply, output)?
-            }
-            (FromServer::ParseComplete, Job::Restore) => self.unnamed.owe_nothing(),
-            (_, Job::Tidy | Job::Restore) => {}
-        }
-        while let Some(Handling { route, job }) = self.queue.pop_turn() {
-            match (route, job) {
-                (Route::Synthesize(kind), _) => {
-                    let mut message = Vec::with_capacity(HEADER);
-                    write::message(&mut message, kind, |_| {});
-                    (output.to_client)(&message);
+            Reply { kind, bytes, route: handling.route, is_last: self.link.queue.on_reply(kind) };
+        match (kind, handling.job, &mut self.phase) {
+            (FromServer::ParameterStatus | FromServer::NotificationResponse, _, phase) => {
+                if kind == FromServer::ParameterStatus {
+                    self.link.on_parameter_status(bytes);
                 }
-                (_, Job::Run(step)) => self.on_milestone(step, output),
+                if let Phase::Running(run) = phase {
+                    run.on_news(port);
+                }
+                (port.to_client)(bytes);
+            }
+            (_, Job::Client, _) => self.on_client_reply(reply, port)?,
+            (FromServer::NoticeResponse, ..) if report::is_about_the_connection(bytes) => {
+                (port.to_client)(bytes);
+            }
+            (FromServer::ReadyForQuery, Job::Run(_), _) => {
+                if let Phase::Running(run) = mem::take(&mut self.phase) {
+                    self.phase =
+                        run.on_ready(status_in(bytes)?, &mut self.link, &mut self.studies, port)?;
+                }
+            }
+            (_, Job::Run(step), Phase::Running(run)) => {
+                run.on_reply(step, reply, &mut self.link, port)
+            }
+            (_, Job::Study(step), _) => self.studies.on_reply(step, reply, port)?,
+            // The client's next message would have met the same error.
+            (FromServer::ErrorResponse, Job::Tidy | Job::Restore, _) => {
+                self.on_client_reply(reply, port)?
+            }
+            (FromServer::ParseComplete, Job::Restore, _) => self.link.unnamed.owe_nothing(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Takes the turns that no message stands for, now that all before them has succeeded.
+    fn take_turns(&mut self, port: &mut Port<'_>) {
+        while let Some(Handling { route, job }) = self.link.queue.pop_turn() {
+            match (route, job, &mut self.phase) {
+                (Route::Synthesize(kind), ..) => (port.to_client)(&[kind.into(), 0, 0, 0, 4]),
+                (_, Job::Parsed(fixed), _) => self.link.cache.fixed.insert(fixed),
+                (_, Job::Run(step), Phase::Running(run)) => {
+                    run.on_milestone(step, &mut self.link, port)
+                }
+                (_, Job::Study(_), _) => self.end_study(port),
                 _ => {}
             }
         }
-        Ok(())
     }
 
-    /// A notification or a changed setting. The server sends those after the commit, so a command
-    /// tag that is being held is final.
-    fn on_news(&mut self, reply: Reply<'_>, output: &mut Output<'_>) {
-        if reply.kind == FromServer::ParameterStatus {
-            let mut body = read::Body::of(reply.bytes);
-            let (name, value) =
-                (body.string().unwrap_or_default(), body.string().unwrap_or_default());
-            self.dialect
-                .set_parameter(&String::from_utf8_lossy(name), &String::from_utf8_lossy(value));
-            self.prediction.session.on_parameter_status(name, value);
-            if name == b"in_hot_standby" {
-                self.backend.is_standby = value == b"on";
+    fn end_study(&mut self, port: &mut Port<'_>) {
+        self.studies.finish(&mut self.link, port.now);
+        self.phase = match mem::take(&mut self.phase) {
+            Phase::Holding(mut exchange) if self.studies.has_failed_a_block() => {
+                run::give_up(&mut exchange);
+                Phase::Watching(Watch::send(&exchange, 0, &mut self.link, port))
             }
-        }
-        if matches!(&self.phase, Phase::Running(run) if run.is_executing()) {
-            self.release_held(output);
-        }
-        (output.to_client)(reply.bytes);
+            Phase::Holding(exchange) => self.send_exchange(exchange, port),
+            other => other,
+        };
     }
 
-    fn on_client_reply(&mut self, reply: Reply<'_>, output: &mut Output<'_>) -> Result<(), Error> {
+    fn on_client_reply(&mut self, reply: Reply<'_>, port: &mut Port<'_>) -> Result<(), Error> {
+        let link = &mut self.link;
         match reply.kind {
             FromServer::ReadyForQuery => {
-                self.on_ready(status_in(reply.bytes)?);
-                if self.queue.is_settled() && self.end_watch(output) {
+                let status = status_in(reply.bytes)?;
+                match mem::take(&mut self.phase) {
+                    Phase::Watching(watch) if link.queue.is_settled() => {
+                        watch.end(link.prediction.has_seen_error, link, port.now);
+                    }
+                    other => self.phase = other,
+                }
+                link.on_ready(status);
+            }
+            FromServer::ErrorResponse => {
+                link.prediction.has_seen_error = true;
+                self.intake.parsed = None;
+                if let Phase::Collecting(exchange) = &mut self.phase {
+                    exchange.spoil();
+                }
+                if let Some(cause) = self.studies.take_cause_of(reply.bytes) {
+                    (port.to_client)(&cause);
                     return Ok(());
                 }
             }
-            FromServer::ErrorResponse | FromServer::PortalSuspended => {
-                self.prediction.has_seen_error |= reply.kind == FromServer::ErrorResponse;
-                if let Phase::Watching(watch) = &mut self.phase {
-                    watch.is_due = false;
-                }
-            }
             FromServer::CommandComplete => {
-                self.on_command_tag(read::query(reply.bytes).unwrap_or_default())
+                link.on_command_tag(read::query(reply.bytes).unwrap_or_default())
             }
             FromServer::BackendKeyData => {
-                self.backend.announced_pid = read::Body::of(reply.bytes).number()
+                link.backend.announced_pid = read::Body::of(reply.bytes).number()
             }
             _ => {}
         }
-        (output.to_client)(reply.bytes);
+        (port.to_client)(reply.bytes);
         Ok(())
-    }
-
-    fn on_command_tag(&mut self, tag: &[u8]) {
-        let is_ddl =
-            [&b"ALTER"[..], b"CREATE", b"DROP", b"DO"].iter().any(|verb| tag.starts_with(verb));
-        if tag == b"DEALLOCATE ALL" || tag == b"DISCARD ALL" {
-            self.statements.clear();
-        } else if is_ddl {
-            // A stamp is the time at which a transaction began, so it cannot show a change that is
-            // made later in the transaction that took it.
-            if mem::take(&mut self.prediction.has_stamped) {
-                self.statements.clear();
-            }
-            self.prediction.has_altered = true;
-        }
-    }
-
-    /// Takes note of a ReadyForQuery that ends something of the client's.
-    pub(super) fn on_ready(&mut self, status: TransactionStatus) {
-        self.status = status;
-        if !self.queue.is_settled() {
-            return;
-        }
-        let prediction = &mut self.prediction;
-        let has_failed = mem::take(&mut prediction.has_seen_error);
-        prediction.opening = Opening::None;
-        if status == TransactionStatus::Idle {
-            prediction.session.end_transaction(!has_failed);
-            prediction.transaction += 1;
-            prediction.has_altered = false;
-            prediction.has_stamped = false;
-        }
-    }
-
-    /// Ends the phase `Watching`. Returns whether a study has begun, and holds the ReadyForQuery.
-    fn end_watch(&mut self, output: &mut Output<'_>) -> bool {
-        let watch = match mem::replace(&mut self.phase, Phase::Passing) {
-            Phase::Watching(watch) => watch,
-            other => {
-                self.phase = other;
-                self.shrink_if_passing();
-                return false;
-            }
-        };
-        let elapsed = output.now.map(|now| now.saturating_duration_since(watch.sent_at));
-        watch.statement.simple_runs.record(elapsed);
-        if let Some(prepared) = self.statements.get_mut(watch.slot) {
-            prepared.trial.record_simple(elapsed);
-        }
-        if watch.is_due {
-            self.study_to_prepare(
-                watch.statement,
-                output.now.unwrap_or(watch.sent_at),
-                output.to_server,
-            );
-        }
-        self.shrink_if_passing();
-        self.is_busy()
-    }
-
-    /// Ends an exchange of the relay's own, by giving the client the ReadyForQuery that it is owed.
-    pub(super) fn finish(&mut self, output: &mut Output<'_>) {
-        self.phase = Phase::Passing;
-        self.shrink_if_passing();
-        (output.to_client)(&[FromServer::ReadyForQuery.into(), 0, 0, 0, 5, self.status.to_byte()]);
-    }
-
-    fn shrink_if_passing(&mut self) {
-        if matches!(self.phase, Phase::Passing) {
-            self.request.shrink();
-            self.held.clear();
-            self.held.shrink_to(1 << 10);
-        }
-    }
-
-    pub(super) fn release_held(&mut self, output: &mut Output<'_>) {
-        if !self.held.is_empty() {
-            (output.to_client)(&self.held);
-            self.held.clear();
-        }
     }
 }
 
 /// How many bytes of a message must come in one piece. Rows for the client are never buffered.
-fn wanted(handling: Handling<Job>, header: &[u8], size: usize) -> Result<usize, Error> {
+fn wanted(
+    handling: Handling<Job>,
+    reads_errors: bool,
+    header: &[u8],
+    size: usize,
+) -> Result<usize, Error> {
     use FromServer::{BackendKeyData, CommandComplete, DataRow, ParameterStatus, ReadyForQuery};
     match FromServer::of(header) {
         ReadyForQuery | CommandComplete | ParameterStatus | BackendKeyData
@@ -230,6 +174,7 @@ fn wanted(handling: Handling<Job>, header: &[u8], size: usize) -> Result<usize, 
         }
         ReadyForQuery | CommandComplete | ParameterStatus | BackendKeyData => Ok(size),
         DataRow if matches!(handling.route, Route::Forward | Route::Hold) => Ok(HEADER),
+        FromServer::ErrorResponse if reads_errors => Ok(size),
         _ if handling.job == Job::Client => Ok(HEADER),
         _ => Ok(size),
     }

@@ -1,6 +1,7 @@
 //! Why each message in the queue was sent.
 
 use super::{run, study};
+use crate::relay::catalog::Fixed;
 use crate::relay::protocol::{Handling, Route};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,19 +12,12 @@ pub(super) enum Job {
     Tidy,
     /// It gives the server the unnamed statement that the client believes it has.
     Restore,
+    /// It is the milestone after the Parse of one of the relay's own statements.
+    Parsed(Fixed),
     Run(run::Step),
-    /// It rolls back to the savepoint of a run that failed.
-    Recover,
     Study(study::Step),
 }
 
 pub(super) const CLIENT: Handling<Job> = Handling { route: Route::Forward, job: Job::Client };
 pub(super) const TIDY: Handling<Job> = Handling { route: Route::Hide, job: Job::Tidy };
 pub(super) const RESTORE: Handling<Job> = Handling { route: Route::Hide, job: Job::Restore };
-pub(super) const RECOVER: Handling<Job> = Handling { route: Route::Hide, job: Job::Recover };
-
-// The savepoint always has the same name, so that `pg_stat_statements` has one row for each of
-// these. If the client has a savepoint of that name, ours only hides it until ours is released.
-pub(super) const SAVEPOINT: &str = "SAVEPOINT pg_parameterize";
-pub(super) const RELEASE: &str = "RELEASE pg_parameterize";
-pub(super) const ROLLBACK_TO: &str = "ROLLBACK TO pg_parameterize";

@@ -1,47 +1,44 @@
 //! The relay for one server connection.
 //!
-//! `outbound` takes the client's messages and `inbound` the server's. `choice` decides how a query
-//! is sent. `run` carries one through as a prepared statement, and `study` prepares one after it
-//! has run as it came. The other modules hold what those need to remember.
+//! `outbound` makes an `Exchange` of the client's messages, and `choice` decides how each of its
+//! queries is sent. A `Run` carries prepared ones through, and a `Watch` times those that go as they
+//! came. `Studies` prepare statements for later. Each of those owns its own state, and is lent the
+//! `Link`, which is what is known of the backend. `inbound` hands each reply to its owner.
 
-mod batch;
+mod cache;
 mod changes;
 mod choice;
 mod columns;
 mod context;
+mod exchange;
 mod inbound;
 mod job;
+mod link;
 mod lists;
 mod outbound;
 mod pinning;
 mod prediction;
+mod query;
 mod request;
 mod run;
+mod script;
 mod session;
-mod statements;
 mod study;
 mod unnamed;
+mod watch;
 
 use std::fmt;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use self::choice::Watch;
-use self::columns::ColumnTypes;
-use self::job::Job;
-use self::prediction::Prediction;
-use self::request::Request;
-use self::run::{Recovery, Run};
-use self::statements::Statements;
-use self::study::Study;
-use self::unnamed::Unnamed;
-use super::policy::{Lifespan, Version};
-use super::protocol::write::Writer;
-use super::protocol::{Framer, FromClient, FromServer, Queue};
-use crate::{
-    Dialect, Error, ErrorKind, Parameterized, RelayConfig, RelayGroup, Rewriter, Scratch,
-    TransactionStatus,
-};
+use self::exchange::Exchange;
+use self::link::Link;
+use self::outbound::Intake;
+pub use self::query::RelayQuery;
+use self::run::Run;
+use self::study::Studies;
+use self::watch::Watch;
+use super::protocol::{Framer, FromClient, FromServer};
+use crate::{Dialect, Error, ErrorKind, RelayGroup, Rewriter, Scratch, TransactionStatus};
 
 /// Runs a client's simple queries and unnamed statements as prepared statements on one server
 /// connection, and turns the replies back into what the client would have got. It has no sockets or
@@ -72,65 +69,35 @@ use crate::{
 /// # Ok::<(), pg_parameterize::Error>(())
 /// ```
 pub struct Relay {
-    group: RelayGroup,
-    /// The group's settings as of `version`.
-    config: Arc<RelayConfig>,
-    version: Version,
-    dialect: Dialect,
     from_client: Framer,
     from_server: Framer,
-    queue: Queue<Job>,
+    intake: Intake,
     phase: Phase,
-    /// The latest query that was a candidate for preparing.
-    request: Request,
-    /// Replies that the client may yet not get.
-    held: Vec<u8>,
-    /// As the client has been told.
-    status: TransactionStatus,
-    backend: Backend,
-    prediction: Prediction,
-    statements: Statements,
-    lifespan: Lifespan,
-    unnamed: Unnamed,
-    columns: ColumnTypes,
-    /// The client offered more while the relay was busy, so it is pipelining.
-    was_kept_waiting: bool,
-    /// The host may have shut the server's connection down, so a study would get no answer.
-    is_winding_down: bool,
+    studies: Studies,
+    link: Link,
 }
 
 /// What the relay is doing for the client's latest query.
+#[derive(Default)]
 enum Phase {
     /// Nothing. Messages pass through in both directions.
+    #[default]
     Passing,
-    /// It is holding back the messages of an unnamed statement until their Sync.
-    Collecting,
-    /// It has sent a hot query as it came, and is waiting to see how that goes.
+    /// It is holding back extended-protocol messages until their Sync.
+    Collecting(Exchange),
+    /// It is eager, and keeps the query waiting while a study runs.
+    Holding(Exchange),
+    /// It has sent the query as it came, and is waiting to see how that goes.
     Watching(Watch),
     /// It has sent the query as a prepared statement.
-    Running(Run),
-    /// That failed inside a transaction block, and it is rolling back to its savepoint.
-    Recovering(Recovery),
-    /// The query is answered but for its ReadyForQuery, and it is asking questions of its own.
-    Studying(Box<Study>),
+    Running(Box<Run>),
 }
 
-/// What is known of the server process at the other end.
-#[derive(Default)]
-struct Backend {
-    /// The process ID in BackendKeyData. A pooler makes one up.
-    announced_pid: Option<u32>,
-    is_behind_pooler: bool,
-    is_standby: bool,
-    /// It has been asked some of a survey's questions, and so has loaded the catalogs for them.
-    has_rehearsed: bool,
-}
-
-/// Where one call of the host's puts its output, and its time if the host gave one.
-struct Output<'a> {
+/// The time of one call of the host's, and where that call puts its output.
+struct Port<'a> {
+    now: Instant,
     to_server: &'a mut Vec<u8>,
     to_client: &'a mut dyn FnMut(&[u8]),
-    now: Option<Instant>,
 }
 
 impl Relay {
@@ -138,8 +105,7 @@ impl Relay {
     /// through it.
     pub fn new(group: &RelayGroup) -> Relay {
         let mut relay = Relay::after_startup(group, Dialect::default());
-        // Start-up ends with a ReadyForQuery, as a Query does.
-        relay.queue.push(FromClient::Query, job::CLIENT);
+        relay.link.expect_login();
         relay
     }
 
@@ -148,55 +114,41 @@ impl Relay {
     /// [`set_backend_pid`](Relay::set_backend_pid) too.
     pub fn after_startup(group: &RelayGroup, dialect: Dialect) -> Relay {
         Relay {
-            group: group.clone(),
-            version: group.version(),
-            config: group.config(),
-            dialect,
             from_client: Framer::new(FromClient::CopyData),
             from_server: Framer::new(FromServer::DataRow),
-            queue: Queue::new(),
+            intake: Intake::default(),
             phase: Phase::Passing,
-            request: Request::default(),
-            held: Vec::new(),
-            status: TransactionStatus::Idle,
-            backend: Backend::default(),
-            prediction: Prediction::default(),
-            statements: Statements::new(group.random()),
-            lifespan: group.new_lifespan(),
-            unnamed: Unnamed::default(),
-            columns: ColumnTypes::default(),
-            was_kept_waiting: false,
-            is_winding_down: false,
+            studies: Studies::default(),
+            link: Link::new(group, dialect),
         }
     }
 
     /// Gives the process ID from the connection's BackendKeyData, for a relay that did not see it.
     /// If the server turns out to have another, a pooler is in between, and nothing is prepared.
     pub fn set_backend_pid(&mut self, pid: u32) {
-        self.backend.announced_pid = Some(pid);
+        self.link.backend.announced_pid = Some(pid);
     }
 
-    /// The server's current settings, for [`Rewriter::rewrite`].
+    /// The server's current settings, for [`RelayQuery::new`] and [`Rewriter::rewrite`].
     pub fn dialect(&self) -> Dialect {
-        self.dialect
+        self.link.dialect
     }
 
     /// The status in the latest ReadyForQuery that the client was given.
     pub fn transaction_status(&self) -> TransactionStatus {
-        self.status
+        self.link.prediction.status
     }
 
-    /// Whether the relay is running or preparing a statement. Until the client has its
-    /// ReadyForQuery the relay takes nothing more from it, and may itself have more to write to the
-    /// server.
+    /// Whether the relay is running a statement. Until the client has its ReadyForQuery the relay
+    /// takes nothing more from it, and may itself have more to write to the server.
     pub fn is_busy(&self) -> bool {
-        matches!(self.phase, Phase::Running(_) | Phase::Recovering(_) | Phase::Studying(_))
+        matches!(self.phase, Phase::Running(_) | Phase::Holding(_))
     }
 
     /// Whether the server has answered everything that was sent.
     pub fn is_ready(&self) -> bool {
         matches!(self.phase, Phase::Passing)
-            && self.queue.is_settled()
+            && self.link.queue.is_settled()
             && self.from_client.is_between_messages()
             && self.from_server.is_between_messages()
     }
@@ -204,7 +156,7 @@ impl Relay {
     /// Whether it is ready and outside any transaction, so that a pooler can give it to another
     /// client.
     pub fn is_idle(&self) -> bool {
-        self.is_ready() && self.status == TransactionStatus::Idle
+        self.is_ready() && self.transaction_status() == TransactionStatus::Idle
     }
 
     /// Says that the client will send no more, so that the relay asks no further questions of its
@@ -214,20 +166,19 @@ impl Relay {
     /// client's query in another form. But a server that is set to abort the query of a client that
     /// has left must get to know in time.
     pub fn wind_down(&mut self) -> Option<Duration> {
-        self.is_winding_down = true;
+        self.studies.stop();
         match &self.phase {
-            Phase::Running(run) => run.shutdown_delay(),
-            Phase::Recovering(_) | Phase::Studying(_) => None,
-            Phase::Passing | Phase::Collecting | Phase::Watching(_) => Some(Duration::ZERO),
+            // Half of the server's interval leaves time for a quick fallback, and is soon enough.
+            Phase::Running(_) => self.link.check_interval().map(|interval| interval / 2),
+            Phase::Holding(_) => None,
+            Phase::Passing | Phase::Collecting(_) | Phase::Watching(_) => Some(Duration::ZERO),
         }
     }
 
     /// Drops this connection's statements. Nothing requires it: each run proves that its statement
     /// is still exact.
     pub fn invalidate(&mut self) {
-        self.statements.clear();
-        self.statements.forgive();
-        self.prediction.session.forget_identities();
+        self.link.invalidate();
     }
 
     /// Takes bytes from the client, rewrites the queries among them, and appends what to write to
@@ -235,7 +186,7 @@ impl Relay {
     ///
     /// Returns how many bytes it took. It takes none while it [is busy](Relay::is_busy), since
     /// nothing may overtake a fallback: offer the rest again after the next
-    /// [`receive`](Relay::receive).
+    /// [`receive_at`](Relay::receive_at).
     pub fn send(
         &mut self,
         from_client: &[u8],
@@ -245,66 +196,37 @@ impl Relay {
         to_server: &mut Vec<u8>,
     ) -> Result<usize, Error> {
         let mut input = from_client;
-        self.take_from_client(&mut input, rewriter, scratch, now, to_server)?;
-        self.was_kept_waiting |= !input.is_empty();
+        let mut port = Port { now, to_server, to_client: &mut |_| {} };
+        self.take_from_client(&mut input, rewriter, scratch, &mut port)?;
+        self.intake.was_kept_waiting |= !input.is_empty();
         Ok(from_client.len() - input.len())
     }
 
-    /// Sends one query that the caller has rewritten, and appends what to write to `to_server`.
-    /// [`send`](Relay::send) prepares more, since it also pads lists and lifts NULLs.
+    /// Sends one simple query that the caller has already looked at, exactly as
+    /// [`send`](Relay::send) would, and appends what to write to `to_server`.
     ///
-    /// Fails with [`ErrorKind::Busy`], having done nothing, if it [`is_busy`](Relay::is_busy) or
-    /// [`send`](Relay::send) is in the middle of a message.
+    /// It fails, having done nothing, with [`ErrorKind::Busy`] if it [`is_busy`](Relay::is_busy) or
+    /// [`send`](Relay::send) is in the middle of a message, and with [`ErrorKind::NulByte`] for a
+    /// text that no message can hold.
     pub fn send_query(
         &mut self,
-        query: &Parameterized<'_>,
+        query: &RelayQuery<'_>,
         now: Instant,
         to_server: &mut Vec<u8>,
     ) -> Result<(), Error> {
-        self.begin_message(now, to_server)?;
-        match self.obstacle_to_query(query.original().len()) {
-            Some(reason) => self.pass_query(query.original(), reason, now, to_server),
-            None => self.take_rewritten_query(query, now, to_server),
-        }
-        Ok(())
-    }
-
-    /// Sends one simple query as it is, such as one that failed to rewrite, so that the server
-    /// gives its own answer. It fails as [`send_query`](Relay::send_query) does, or with
-    /// [`ErrorKind::NulByte`] for a text that no message can hold.
-    pub fn send_text(
-        &mut self,
-        sql: &str,
-        now: Instant,
-        to_server: &mut Vec<u8>,
-    ) -> Result<(), Error> {
-        if sql.contains('\0') {
+        if query.text().contains('\0') {
             return Err(Error::new(ErrorKind::NulByte, "the text holds a NUL byte"));
         }
-        self.begin_message(now, to_server)?;
-        self.pass_query(sql, crate::Reason::Invalid, now, to_server);
+        if self.is_busy() || !self.from_client.is_between_messages() {
+            return Err(Error::new(ErrorKind::Busy, "the relay is busy with an earlier message"));
+        }
+        self.take_from_host(query, &mut Port { now, to_server, to_client: &mut |_| {} });
         Ok(())
     }
 
-    /// Takes bytes from the server. It passes what the client is to get to `to_client`, rows as
-    /// slices of `from_server`, and may append more to write to `to_server`.
-    ///
-    /// Prefer [`receive_at`](Relay::receive_at), which also notices a statement that has become
-    /// slow.
-    pub fn receive(
-        &mut self,
-        from_server: &[u8],
-        to_server: &mut Vec<u8>,
-        mut to_client: impl FnMut(&[u8]),
-    ) -> Result<(), Error> {
-        self.take_from_server(
-            from_server,
-            &mut Output { to_server, to_client: &mut to_client, now: None },
-        )
-    }
-
-    /// As [`receive`](Relay::receive), with the time at which the bytes came. The relay then times
-    /// each run, and takes a second look at a statement's plan when one is slow.
+    /// Takes bytes from the server, and the time at which they came. It passes what the client is to
+    /// get to `to_client`, rows as slices of `from_server`, and may append more to write to
+    /// `to_server`.
     pub fn receive_at(
         &mut self,
         from_server: &[u8],
@@ -312,44 +234,14 @@ impl Relay {
         to_server: &mut Vec<u8>,
         mut to_client: impl FnMut(&[u8]),
     ) -> Result<(), Error> {
-        self.take_from_server(
-            from_server,
-            &mut Output { to_server, to_client: &mut to_client, now: Some(now) },
-        )
-    }
-
-    /// Gets ready for a message that the host has made itself.
-    fn begin_message(&mut self, now: Instant, to_server: &mut Vec<u8>) -> Result<(), Error> {
-        if self.is_busy() || !self.from_client.is_between_messages() {
-            return Err(Error::new(ErrorKind::Busy, "the relay is busy with an earlier message"));
-        }
-        self.follow_group();
-        self.interrupt(now, to_server);
-        Ok(())
-    }
-
-    /// Catches up with what the host has asked of the whole group.
-    fn follow_group(&mut self) {
-        let version = self.group.version();
-        if version.invalidations != self.version.invalidations {
-            self.invalidate();
-        }
-        if version.configurations != self.version.configurations {
-            self.config = self.group.config();
-            self.statements.conform(&self.config);
-        }
-        self.version = version;
-    }
-
-    fn writer<'a>(&'a mut self, to_server: &'a mut Vec<u8>) -> Writer<'a, Job> {
-        Writer { out: to_server, queue: &mut self.queue }
+        self.take_from_server(from_server, &mut Port { now, to_server, to_client: &mut to_client })
     }
 }
 
 impl fmt::Debug for Relay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut out = f.debug_struct("Relay");
-        out.field("statements", &self.statements.len());
+        out.field("statements", &self.link.cache.prepared());
         out.field("is_ready", &self.is_ready()).finish_non_exhaustive()
     }
 }

@@ -1,27 +1,68 @@
-//! Takes the client's messages, and either passes them on or makes a request of them.
+//! Takes the client's messages, and either passes them on or makes an exchange of them.
 
 use std::mem;
-use std::time::Instant;
 
-use super::batch::Progress;
-use super::changes::{self, Changes};
-use super::choice::Choice;
-use super::prediction::Opening;
-use super::{Phase, Relay, job, lists};
+use super::choice::{self, Place};
+use super::columns::ColumnTypes;
+use super::exchange::{Exchange, Form, Progress};
+use super::link::Link;
+use super::request::Request;
+use super::run::Run;
+use super::watch::{self, Watch};
+use super::{Phase, Port, Relay, RelayQuery, changes, lists};
 use crate::param::forms::Forms;
-use crate::relay::protocol::write::Writer;
 use crate::relay::protocol::{Frame, FromClient, HEADER, read};
 use crate::{Error, Parameterized, Reason, Rewriter, Scratch, TransactionStatus};
 
 /// Enough of a long message to hold the names that it starts with.
 const HEAD: usize = HEADER + 2 * 64;
+/// An eager relay sends a query as it came after this many rounds, as when a lock fails them all.
+const MOST_ROUNDS_WAITED: u8 = 12;
+
+/// What is remembered from one of the client's queries to the next.
+#[derive(Default)]
+pub(super) struct Intake {
+    columns: ColumnTypes,
+    /// The statement that the client has just parsed, with a Sync of its own.
+    pub parsed: Option<Exchange>,
+    /// The client offered more while the relay was busy, so it is pipelining.
+    pub was_kept_waiting: bool,
+}
 
 /// What the host lends for one call of `send`.
-struct Sending<'a> {
+struct Tools<'a> {
     rewriter: &'a Rewriter,
     scratch: &'a mut Scratch,
-    now: Instant,
-    to_server: &'a mut Vec<u8>,
+}
+
+impl Intake {
+    fn read_query(&mut self, query: &RelayQuery<'_>, link: &Link) -> Result<Exchange, Reason> {
+        // The server gives its own answer to text that we cannot read.
+        let query = query.rewritten.as_ref().map_err(|_| Reason::Invalid)?;
+        check_skipped(query)?;
+        if !query.dialect().suits(link.dialect) {
+            return Err(Reason::Spelling);
+        }
+        Ok(Exchange::new(Form::Query, b"", Request::of_query(query, &mut self.columns)))
+    }
+
+    fn read_parse(
+        &mut self,
+        message: &[u8],
+        link: &Link,
+        tools: &mut Tools<'_>,
+    ) -> Result<Request, Reason> {
+        let parse = read::parse(message).ok_or(Reason::ProtocolForm)?;
+        let original = text_of(parse.sql, link)?;
+        let padded = lists::pad(original, link.dialect);
+        let sql = padded.as_ref().map_or(original, |padded| &padded.sql);
+        let query = tools.rewriter.rewrite_as(Forms::Unnamed, sql, link.dialect, tools.scratch);
+        let query = query.map_err(|_| Reason::Invalid)?;
+        check_skipped(&query)?;
+        let request =
+            Request::of_parse(message, original, padded.as_ref(), &query, &mut self.columns);
+        request.ok_or(Reason::ProtocolForm)
+    }
 }
 
 impl Relay {
@@ -30,71 +71,131 @@ impl Relay {
         input: &mut &[u8],
         rewriter: &Rewriter,
         scratch: &mut Scratch,
-        now: Instant,
-        to_server: &mut Vec<u8>,
+        port: &mut Port<'_>,
     ) -> Result<(), Error> {
         if self.is_busy() {
             return Ok(());
         }
-        self.follow_group();
-        let longest = self.config.longest_message().max(HEAD);
-        let wanted = |header: &[u8], size: usize| {
-            let kind = FromClient::of(header);
-            let is_read = kind == FromClient::Query || kind.is_extended();
-            Ok(if !is_read {
-                HEADER
-            } else if size <= longest {
-                size
-            } else {
-                HEAD
-            })
+        self.link.follow_group();
+        let longest = self.link.config.longest_message().max(HEAD);
+        let wanted = |header: &[u8], size: usize| match FromClient::of(header) {
+            kind if kind != FromClient::Query && !kind.is_extended() => Ok(HEADER),
+            _ => Ok(if size <= longest { size } else { HEAD }),
         };
-        let mut sending = Sending { rewriter, scratch, now, to_server };
+        let mut tools = Tools { rewriter, scratch };
         while !self.is_busy() {
             match self.from_client.next(input, wanted)? {
                 None => break,
-                Some(Frame::More(bytes)) => sending.to_server.extend_from_slice(bytes),
+                Some(Frame::More(bytes)) => port.to_server.extend_from_slice(bytes),
                 Some(Frame::Start(bytes)) => {
-                    self.interrupt(now, sending.to_server);
-                    self.pass(&bytes, Reason::TooLong, now, sending.to_server);
+                    self.interrupt(port);
+                    self.pass(&bytes, Reason::TooLong, port);
                 }
                 Some(Frame::Whole(message)) => {
                     let has_more =
                         !input.is_empty() && FromClient::of(input) != FromClient::Terminate;
-                    self.take_message(&message, has_more, &mut sending);
+                    if !self.collect(&message, has_more, &mut tools, port) {
+                        self.take_message(&message, has_more, &mut tools, port);
+                    }
                 }
             }
         }
         Ok(())
     }
 
-    /// `has_more` says that the client did not wait for a reply before sending its next message.
-    fn take_message(&mut self, message: &[u8], has_more: bool, sending: &mut Sending<'_>) {
-        let Sending { now, .. } = *sending;
-        if matches!(self.phase, Phase::Collecting) {
-            match self.request.batch.add(message) {
-                Progress::Incomplete => return,
-                Progress::Complete => return self.take_batch(has_more, now, sending.to_server),
-                Progress::Deviates => {}
+    pub(super) fn take_from_host(&mut self, query: &RelayQuery<'_>, port: &mut Port<'_>) {
+        self.link.follow_group();
+        self.interrupt(port);
+        let exchange = text_of(query.text().as_bytes(), &self.link)
+            .and_then(|_| self.check_turn(Form::Query, false))
+            .and_then(|()| self.intake.read_query(query, &self.link));
+        match exchange {
+            Ok(exchange) => self.dispatch(exchange, port),
+            Err(reason) => {
+                self.before_passing(FromClient::Query, port);
+                self.link.pass_query(query.text(), reason, port);
             }
-        }
-        self.interrupt(now, sending.to_server);
-        let taken = match FromClient::of(message) {
-            FromClient::Query => self.take_query(message, has_more, sending),
-            FromClient::Parse => self.start_batch(message, sending),
-            _ => Err(Reason::ProtocolForm),
-        };
-        if let Err(reason) = taken {
-            self.pass(message, reason, now, sending.to_server);
         }
     }
 
-    /// Ends any phase that a further message from the client cuts short.
-    pub(super) fn interrupt(&mut self, now: Instant, to_server: &mut Vec<u8>) {
-        match mem::replace(&mut self.phase, Phase::Passing) {
-            Phase::Collecting => self.pass_request(Reason::ProtocolForm, now, to_server),
-            Phase::Watching(watch) => watch.statement.simple_runs.record(None),
-            _ => {}
+    /// Offers a message to the exchange that is being collected, and returns whether it was taken.
+    /// `has_more` says that the client did not wait for a reply before sending its next message.
+    fn collect(
+        &mut self,
+        message: &[u8],
+        has_more: bool,
+        tools: &mut Tools<'_>,
+        port: &mut Port<'_>,
+    ) -> bool {
+        let mut exchange = match (mem::take(&mut self.phase), self.intake.parsed.take()) {
+            (Phase::Collecting(exchange), _) | (Phase::Passing, Some(exchange)) => exchange,
+            (other, _) => {
+                self.phase = other;
+                return false;
+            }
+        };
+        let is_taken = match exchange.add(message) {
+            Progress::Incomplete => true,
+            Progress::Deviates => false,
+            Progress::MayGrow => self
+                .intake
+                .read_parse(message, &self.link, tools)
+                .map(|next| exchange.grow(next))
+                .is_ok(),
+            Progress::OnlyParses => {
+                self.before_passing(FromClient::Parse, port);
+                Watch::send(&exchange, 0, &mut self.link, port);
+                self.intake.parsed = Some(exchange.awaiting_bind());
+                return true;
+            }
+            Progress::Complete => {
+                self.take_complete(exchange, has_more, port);
+                return true;
+            }
+        };
+        self.phase = Phase::Collecting(exchange);
+        is_taken
+    }
+
+    fn take_complete(&mut self, mut exchange: Exchange, has_more: bool, port: &mut Port<'_>) {
+        let requests = || exchange.members.iter().map(|member| &member.request);
+        // If a BEGIN with a Sync of its own failed, a batch's savepoints would have no block.
+        let lacks_a_block =
+            exchange.is_batch() && !self.link.queue.is_settled() && self.link.queue.is_synced();
+        let reason = match self.check_turn(exchange.form, has_more || lacks_a_block) {
+            Err(reason) => reason,
+            Ok(()) if !requests().all(Request::has_all_its_values) => Reason::ProtocolForm,
+            // The server may have reported a setting since the Parse came.
+            Ok(()) if requests().any(|request| request.dialect != self.link.dialect) => {
+                Reason::Spelling
+            }
+            Ok(()) => return self.dispatch(exchange, port),
+        };
+        exchange.members.iter_mut().for_each(|member| member.choice = Err(reason));
+        self.intake.was_kept_waiting = false;
+        Watch::send(&exchange, 0, &mut self.link, port);
+    }
+
+    fn take_message(
+        &mut self,
+        message: &[u8],
+        has_more: bool,
+        tools: &mut Tools<'_>,
+        port: &mut Port<'_>,
+    ) {
+        self.interrupt(port);
+        let taken = match FromClient::of(message) {
+            FromClient::Query => self.take_query(message, has_more, tools, port),
+            FromClient::Parse => {
+                self.intake.read_parse(message, &self.link, tools).map(|request| {
+                    let name = read::Body::of(message).string().unwrap_or_default();
+                    self.phase = Phase::Collecting(Exchange::new(Form::Unnamed, name, request));
+                })
+            }
+            _ => Err(Reason::ProtocolForm),
+        };
+        if let Err(reason) = taken {
+            self.pass(message, reason, port);
         }
     }
 
@@ -102,200 +203,128 @@ impl Relay {
         &mut self,
         message: &[u8],
         has_more: bool,
-        sending: &mut Sending<'_>,
+        tools: &mut Tools<'_>,
+        port: &mut Port<'_>,
     ) -> Result<(), Reason> {
-        let sql = read::query(message).ok_or(Reason::Invalid)?;
-        if let Some(reason) = self.obstacle_to_query(sql.len()) {
-            return Err(reason);
+        let sql = text_of(read::query(message).ok_or(Reason::Invalid)?, &self.link)?;
+        self.check_turn(Form::Query, has_more)?;
+        let query = RelayQuery::new(sql, self.link.dialect, tools.rewriter, tools.scratch);
+        let exchange = self.intake.read_query(&query, &self.link)?;
+        self.dispatch(exchange, port);
+        Ok(())
+    }
+
+    /// Ends any phase that a further message from the client cuts short.
+    fn interrupt(&mut self, port: &mut Port<'_>) {
+        self.intake.parsed = None;
+        match mem::take(&mut self.phase) {
+            Phase::Collecting(exchange) => watch::pass_members(&exchange, 0, &mut self.link, port),
+            Phase::Watching(watch) => watch.abandon(),
+            _ => {}
         }
-        if has_more {
+    }
+
+    /// Fails if the next query cannot be a prepared one, whatever it says.
+    fn check_turn(&self, form: Form, has_more: bool) -> Result<(), Reason> {
+        let Link { queue, prediction, .. } = &self.link;
+        // After an error with no Sync behind it the server would discard a Query, but not our Sync.
+        let may_follow =
+            if form == Form::Query { queue.is_synced() } else { !queue.is_discarding() };
+        let is_next = queue.is_settled() || prediction.fresh_block().is_some() && may_follow;
+        // The rest of a half-read notice must not be taken for a reply.
+        if has_more
+            || self.intake.was_kept_waiting
+            || !is_next
+            || !self.from_server.is_between_messages()
+        {
             return Err(Reason::Pipelined);
         }
-        let sql = self.text_of_query(sql)?;
-        // The server gives its own answer to text that we cannot read.
-        let query = sending.rewriter.rewrite_as(Forms::Query, sql, self.dialect, sending.scratch);
-        self.take_rewritten_query(
-            &query.map_err(|_| Reason::Invalid)?,
-            sending.now,
-            sending.to_server,
-        );
-        Ok(())
+        match prediction.status {
+            TransactionStatus::Failed => Err(Reason::FailedTransaction),
+            _ => Ok(()),
+        }
     }
 
-    pub(super) fn take_rewritten_query(
-        &mut self,
-        query: &Parameterized<'_>,
-        now: Instant,
-        to_server: &mut Vec<u8>,
-    ) {
-        let is_misread = !query.dialect().suits(self.dialect);
-        match reason_to_skip(query).or(is_misread.then_some(Reason::Spelling)) {
-            Some(reason) => self.pass_query(query.original(), reason, now, to_server),
-            None => {
-                self.request.set_query(query, &mut self.columns);
-                self.dispatch(None, now, to_server);
+    fn pass(&mut self, message: &[u8], reason: Reason, port: &mut Port<'_>) {
+        self.before_passing(FromClient::of(message), port);
+        self.link.pass(message, reason, port);
+    }
+
+    /// A study can ride ahead of anything that starts a transaction, such as its BEGIN.
+    fn before_passing(&mut self, kind: FromClient, port: &mut Port<'_>) {
+        if matches!(kind, FromClient::Query | FromClient::Parse | FromClient::Bind) {
+            // This query will be unanswered when the next one of a pipeline comes.
+            self.intake.was_kept_waiting = false;
+            if self.link.prediction.status == TransactionStatus::Idle
+                && self.from_server.is_between_messages()
+            {
+                self.studies.start(&mut self.link, port);
             }
         }
-    }
-
-    fn start_batch(&mut self, message: &[u8], sending: &mut Sending<'_>) -> Result<(), Reason> {
-        let parse = read::parse(message).filter(|parse| parse.name.is_empty());
-        let parse = parse.ok_or(Reason::ProtocolForm)?;
-        if let Some(reason) = self.obstacle(parse.sql.len()) {
-            return Err(reason);
-        }
-        let original = self.text_of_query(parse.sql)?;
-        let padded = lists::pad(original, self.dialect);
-        let sql = padded.as_ref().map_or(original, |padded| &padded.sql);
-        let query = sending.rewriter.rewrite_as(Forms::Unnamed, sql, self.dialect, sending.scratch);
-        let query = query.map_err(|_| Reason::Invalid)?;
-        if let Some(reason) = reason_to_skip(&query) {
-            return Err(reason);
-        }
-        if !self.request.set_unnamed(&parse, original, padded.as_ref(), &query, &mut self.columns) {
-            return Err(Reason::ProtocolForm);
-        }
-        self.request.batch.start(message);
-        self.phase = Phase::Collecting;
-        Ok(())
-    }
-
-    fn take_batch(&mut self, has_more: bool, now: Instant, to_server: &mut Vec<u8>) {
-        self.phase = Phase::Passing;
-        let bound = self.request.batch.bind().map(|bind| bind.values.len());
-        // The server may have answered a BEGIN, or reported a setting, since the Parse came.
-        let reason = match self.obstacle(0) {
-            _ if has_more => Reason::Pipelined,
-            _ if bound != Some(self.request.client_params()) => Reason::ProtocolForm,
-            _ if self.request.dialect != self.dialect => Reason::Spelling,
-            Some(reason) => reason,
-            None => return self.dispatch(None, now, to_server),
-        };
-        self.pass_request(reason, now, to_server);
-    }
-
-    fn text_of_query<'m>(&self, sql: &'m [u8]) -> Result<&'m str, Reason> {
-        if !changes::starts_like_a_query(sql, self.dialect) {
-            return Err(Reason::Utility);
-        }
-        str::from_utf8(sql).map_err(|_| Reason::Encoding)
-    }
-
-    /// Why the next query cannot be a prepared one, whatever it says.
-    fn obstacle(&self, length: usize) -> Option<Reason> {
-        let follows_begin =
-            self.prediction.opening == Opening::Begun && !self.queue.is_discarding();
-        // The rest of a half-read notice must not be taken for a reply.
-        let is_next =
-            (self.queue.is_settled() || follows_begin) && self.from_server.is_between_messages();
-        let obstacles = [
-            (self.config.capacity == 0, Reason::Disabled),
-            (self.backend.is_behind_pooler, Reason::Pooler),
-            (!is_next || self.was_kept_waiting, Reason::Pipelined),
-            (self.status == TransactionStatus::Failed, Reason::FailedTransaction),
-            (self.backend.is_standby && self.is_in_block(), Reason::Standby),
-            (length > self.config.longest_message(), Reason::TooLong),
-        ];
-        obstacles.into_iter().find_map(|(applies, reason)| applies.then_some(reason))
-    }
-
-    /// After an error with no Sync behind it the server would discard a Query, but not our Sync.
-    pub(super) fn obstacle_to_query(&self, length: usize) -> Option<Reason> {
-        self.obstacle(length).or((!self.queue.is_synced()).then_some(Reason::Pipelined))
-    }
-
-    /// Sends the request in the way that suits it. After a fallback, `instead` is the reason to
-    /// count.
-    pub(super) fn dispatch(
-        &mut self,
-        instead: Option<Reason>,
-        now: Instant,
-        to_server: &mut Vec<u8>,
-    ) {
-        self.lifespan.count_query();
-        match self.choose(instead.is_none(), now) {
-            Choice::Run(slot) => self.start_run(slot, now, to_server),
-            Choice::Pass(reason) => self.pass_request(instead.unwrap_or(reason), now, to_server),
-            Choice::Watch(reason, watch) => {
-                self.pass_request(instead.unwrap_or(reason), now, to_server);
-                self.phase = Phase::Watching(watch);
-            }
-        }
-    }
-
-    /// Sends the request as it came.
-    fn pass_request(&mut self, reason: Reason, now: Instant, to_server: &mut Vec<u8>) {
-        if self.request.is_query() {
-            let original = mem::take(&mut self.request.original);
-            self.pass_query(&original, reason, now, to_server);
-            self.request.original = original;
-        } else {
-            let batch = mem::take(&mut self.request.batch);
-            for message in batch.messages() {
-                self.pass(message, reason, now, to_server);
-            }
-            self.request.batch = batch;
-        }
-    }
-
-    pub(super) fn pass_query(
-        &mut self,
-        sql: &str,
-        reason: Reason,
-        now: Instant,
-        to_server: &mut Vec<u8>,
-    ) {
-        self.note_query(sql.as_bytes(), reason, now, to_server);
-        self.writer(to_server).query(sql, job::CLIENT);
-    }
-
-    /// Passes on a message, or the start of one. `reason` is counted if it is a query.
-    fn pass(&mut self, message: &[u8], reason: Reason, now: Instant, to_server: &mut Vec<u8>) {
-        let kind = FromClient::of(message);
         if kind == FromClient::Query {
-            self.note_query(read::query(message).unwrap_or_default(), reason, now, to_server);
-        } else {
-            let is_on = self.config.capacity > 0;
-            let changes = if is_on { self.predict(message, now) } else { Changes::new() };
-            if kind == FromClient::Parse && read::Body::of(message).string() == Some(b"") {
-                self.count_passed(reason, &changes);
+            self.phase = Phase::Watching(Watch::timing(&self.link, port.now));
+        }
+    }
+
+    fn dispatch(&mut self, mut exchange: Exchange, port: &mut Port<'_>) {
+        for member in &mut exchange.members {
+            choice::enroll(member, &mut self.link, port.now);
+        }
+        self.phase = self.send_exchange(exchange, port);
+    }
+
+    /// Sends an exchange in the way that suits it, or holds it for a study.
+    pub(super) fn send_exchange(&mut self, mut exchange: Exchange, port: &mut Port<'_>) -> Phase {
+        let Relay { link, studies, .. } = self;
+        for (index, member) in exchange.members.iter_mut().enumerate() {
+            let place = Place::of(exchange.form, index, link);
+            choice::decide(member, place, link, studies, port.now);
+            // The client's Parse came before ours, so no tripwire covers the time between them.
+            if exchange.rounds_waited > 0 && exchange.form == Form::Parsed && member.choice.is_ok()
+            {
+                member.choice = Err(Reason::NewConnection);
             }
         }
-        let mut writer = Writer { out: to_server, queue: &mut self.queue };
-        if kind.is_extended() {
-            self.unnamed.prepare_for(message, &mut writer);
-        }
-        writer.copy(message, job::CLIENT);
-    }
-
-    /// All that goes before a Query that is passed on.
-    fn note_query(&mut self, sql: &[u8], reason: Reason, now: Instant, to_server: &mut Vec<u8>) {
-        let is_read = self.config.capacity > 0 && sql.len() <= self.config.longest_message();
-        let changes = self.predict_query(if is_read { sql } else { b"" }, now);
-        self.count_passed(reason, &changes);
-        self.statements.close_unused(&mut Writer { out: to_server, queue: &mut self.queue });
-        self.unnamed.on_query();
-    }
-
-    fn count_passed(&mut self, reason: Reason, changes: &Changes) {
-        let is_control =
-            !changes.is_empty() && changes.iter().all(|change| change.is_transaction_control());
-        self.group.counters().count_simple_run(if is_control {
-            Reason::TransactionControl
+        let prepared = exchange.members.iter().filter(|member| member.choice.is_ok()).count();
+        // An error in a study can fail a block, and only a query that is passed on can report that.
+        let may_study = match prepared {
+            _ if exchange.rounds_waited >= MOST_ROUNDS_WAITED => false,
+            0 => true,
+            _ => {
+                prepared < exchange.members.len()
+                    && (link.config.eager || !link.prediction.is_in_block())
+            }
+        };
+        if may_study && studies.start(link, port) && link.config.eager {
+            exchange.rounds_waited += 1;
+            Phase::Holding(exchange)
+        } else if prepared > 0 {
+            Phase::Running(Run::start(exchange, link, port))
         } else {
-            reason
-        });
-        // This query will be unanswered when the next one of a pipeline comes.
-        self.was_kept_waiting = false;
+            Phase::Watching(Watch::send(&exchange, 0, link, port))
+        }
     }
 }
 
-fn reason_to_skip(query: &Parameterized<'_>) -> Option<Reason> {
-    match query.skipped()? {
-        Reason::FirstSight if changes::has_comment(query.original().as_bytes()) => {
-            Some(Reason::Comment)
-        }
-        Reason::FirstSight => Some(Reason::Warming),
-        reason => Some(reason),
+/// The text of a query that is worth rewriting.
+fn text_of<'m>(sql: &'m [u8], link: &Link) -> Result<&'m str, Reason> {
+    if link.config.capacity == 0 {
+        Err(Reason::Disabled)
+    } else if link.backend.is_behind_pooler {
+        Err(Reason::Pooler)
+    } else if sql.len() > link.config.longest_message() {
+        Err(Reason::TooLong)
+    } else if !changes::starts_like_a_query(sql, link.dialect) {
+        Err(Reason::Utility)
+    } else {
+        str::from_utf8(sql).map_err(|_| Reason::Encoding)
+    }
+}
+
+fn check_skipped(query: &Parameterized<'_>) -> Result<(), Reason> {
+    match query.skipped() {
+        None => Ok(()),
+        Some(Reason::FirstSight) => Err(choice::reason_for_cold(query.original())),
+        Some(reason) => Err(reason),
     }
 }

@@ -7,9 +7,9 @@ use super::request::Request;
 use crate::footprint::Footprint;
 use crate::lex::oid;
 use crate::param::rules::names_the_clock;
+use crate::relay::catalog::{FIRST_ADDED_TYPE, literal};
 use crate::relay::policy::Pins;
-use crate::relay::proof::{FIRST_ADDED_TYPE, literal};
-use crate::relay::protocol::read::TEXT_FORMAT;
+use crate::relay::protocol::write::Value;
 
 const LONGEST_VALUE: usize = 256;
 
@@ -17,16 +17,22 @@ const LONGEST_VALUE: usize = 256;
 pub(super) fn pin(request: &mut Request, footprint: &Footprint, pins: &Pins) -> bool {
     let Some(constants) = constants(request, footprint, pins) else { return false };
     let mut sql = String::with_capacity(request.sql.len() + 32 * constants.len());
-    let mut copied = 0;
+    let (mut copied, mut previous_end) = (0, 0);
     for param in &footprint.params {
+        let follows_a_constant = std::mem::replace(&mut previous_end, param.span.end) == copied;
         let Some((_, constant)) = constants.iter().find(|(index, _)| *index == param.index) else {
             continue;
         };
-        sql.push_str(&request.sql[copied..param.span.start]);
-        let start = sql.len();
-        // The spaces keep a quote from joining what is beside it.
-        sql.extend([" ", constant, " "]);
-        request.pinning.push(param.span.clone(), start..sql.len());
+        if request.is_copy(param.index) && follows_a_constant {
+            // A list of constants needs no padding, which would change the planner's estimates.
+            request.pinning.push(copied..param.span.end, sql.len()..sql.len());
+        } else {
+            sql.push_str(&request.sql[copied..param.span.start]);
+            let start = sql.len();
+            // The spaces keep a quote from joining what is beside it.
+            sql.extend([" ", constant, " "]);
+            request.pinning.push(param.span.clone(), start..sql.len());
+        }
         copied = param.span.end;
     }
     sql.push_str(&request.sql[copied..]);
@@ -45,8 +51,7 @@ fn constants(
     footprint: &Footprint,
     pins: &Pins,
 ) -> Option<Vec<(usize, String)>> {
-    let bind = request.batch.bind();
-    let values = request.values(bind.as_ref());
+    let values = request.values();
     let constant = |index: usize| {
         let declared = request.types[index];
         let mut uses = footprint.params.iter().filter(|param| param.index == index);
@@ -56,25 +61,27 @@ fn constants(
         if may_name_a_column && !is_bare {
             return None;
         }
-        let Some(&source) = request.sources.get(index) else {
+        let Value { bytes, is_binary } = values[index];
+        if index >= request.sources.len() {
             // A lifted string that is declared as `text` was a bare string too.
             let declared = if is_bare { oid::UNSPECIFIED } else { declared };
-            return spell(values[index].map(str::from_utf8).transpose().ok()?, declared);
-        };
+            return spell(bytes.map(str::from_utf8).transpose().ok()?, declared);
+        }
         // Each copy of a bare string would be given a type on its own.
         let inferred = *pins.types.get(index)?;
         let is_plain = type_name(inferred).is_some() || inferred >= FIRST_ADDED_TYPE;
         if uses.next().is_some() || !is_plain {
             return None;
         }
-        match values[index] {
-            Some(bytes) if bind.as_ref()?.format_of(source) != TEXT_FORMAT => {
-                spell(Some(&from_binary(bytes, inferred)?), declared)
-            }
+        match bytes {
+            Some(bytes) if is_binary => spell(Some(&from_binary(bytes, inferred)?), declared),
             value => spell(value.map(str::from_utf8).transpose().ok()?, declared),
         }
     };
-    let chosen = pins.choose(&values).into_iter().map(|index| Some((index, constant(index)?)));
+    let chosen = pins
+        .choose(&Vec::from_iter(values.iter().map(|value| value.bytes)))
+        .into_iter()
+        .map(|index| Some((index, constant(index)?)));
     chosen.collect::<Option<Vec<_>>>().filter(|constants| !constants.is_empty())
 }
 
@@ -105,7 +112,7 @@ fn type_name(oid: u32) -> Option<&'static str> {
     }
 }
 
-fn from_binary(bytes: &[u8], oid: u32) -> Option<String> {
+pub(super) fn from_binary(bytes: &[u8], oid: u32) -> Option<String> {
     match oid {
         oid::BOOL => Some((u8::from_be_bytes(bytes.try_into().ok()?) != 0).to_string()),
         oid::INT2 => Some(i16::from_be_bytes(bytes.try_into().ok()?).to_string()),

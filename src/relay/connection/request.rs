@@ -1,20 +1,24 @@
 //! One query of the client's, with the text, types and values that it could be run with. It is
-//! copied out of the rewriter's result so that nothing is borrowed, into buffers that are reused.
+//! copied out of the rewriter's result so that nothing is borrowed.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::batch::Batch;
 use super::columns::ColumnTypes;
 use super::lists::Padded;
+use super::pinning::from_binary;
 use crate::error::{offset_of, position_of};
+use crate::footprint::Footprint;
 use crate::lex::oid;
 use crate::param::PositionMap;
 use crate::param::forms::BindValue;
-use crate::relay::policy::{Pins, Statement, Text};
-use crate::relay::protocol::read::{self, Values};
-use crate::relay::protocol::write;
+use crate::relay::plan::HASHED_LIST;
+use crate::relay::policy::{Approval, Pins, Profile, Sample, Statement, Text};
+use crate::relay::protocol::read::{self, TEXT_FORMAT};
+use crate::relay::protocol::write::{Value, Values};
+use crate::relay::protocol::{FromClient, write};
 use crate::{Dialect, Parameterized};
 
 /// A value that was a literal in the client's text.
@@ -26,14 +30,16 @@ pub(super) struct Lifted {
     /// For a stored value, the number of its column.
     pub column: Option<u16>,
     is_later_item: bool,
+    /// It only pads a list.
+    is_copy: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Request {
     /// The client's text.
     pub original: String,
-    /// The client's messages, unless it sent a Query.
-    pub batch: Batch,
+    /// The client's messages, without their Sync, unless it sent a Query.
+    pub messages: Vec<u8>,
     /// The text to prepare, and the declared types of its parameters: first the client's own, and
     /// then the lifted ones.
     pub sql: String,
@@ -42,10 +48,9 @@ pub(super) struct Request {
     pub sources: Vec<usize>,
     pub lifted: Vec<Lifted>,
     lifted_text: Vec<u8>,
-    /// It calls `set_config`, so the session may be another once it has run.
-    pub changes_session: bool,
     pub dialect: Dialect,
     has_backslash: bool,
+    array_lengths: u32,
     key: u64,
     /// The steps from `original` to `sql`: padding the client's lists, rewriting, and pinning.
     padding: PositionMap,
@@ -53,61 +58,51 @@ pub(super) struct Request {
     pub pinning: PositionMap,
     /// The statement that this was before some of its parameters were pinned.
     pub pinned_from: Option<(Arc<Statement>, Arc<Pins>)>,
-    /// All that follows the two names in the Bind, and where its result formats start.
-    bind: Vec<u8>,
-    result_formats_at: usize,
 }
 
 impl Request {
-    /// Takes a simple query.
-    pub fn set_query(&mut self, query: &Parameterized<'_>, columns: &mut ColumnTypes) {
-        self.batch.clear();
-        self.types.clear();
-        self.sources.clear();
-        self.padding.clear();
-        self.set(query.original(), query, columns);
+    pub fn of_query(query: &Parameterized<'_>, columns: &mut ColumnTypes) -> Request {
+        let mut request = Request::default();
+        request.set(query.original(), query, columns);
+        request
     }
 
-    /// Takes a Parse of the unnamed statement, whose text was rewritten as `query` after any
-    /// padding. Returns false if it declares more parameters than the text has.
-    pub fn set_unnamed(
-        &mut self,
-        parse: &read::Parse<'_>,
+    /// Takes a Parse whose text was rewritten as `query` after any padding. `None` if it declares
+    /// more parameters than the text has.
+    pub fn of_parse(
+        message: &[u8],
         original: &str,
         padded: Option<&Padded>,
         query: &Parameterized<'_>,
         columns: &mut ColumnTypes,
-    ) -> bool {
-        self.sources.clear();
-        self.padding.clear();
+    ) -> Option<Request> {
+        let declared = read::parse(message)?.types;
+        let mut request = Request { messages: message.to_vec(), ..Request::default() };
         match padded {
             Some(padded) => {
-                self.sources.extend(&padded.sources);
-                self.padding.clone_from(&padded.positions);
+                request.sources.extend(&padded.sources);
+                request.padding.clone_from(&padded.positions);
             }
-            None => self.sources.extend(0..query.own_params()),
+            None => request.sources.extend(0..query.own_params()),
         }
-        let declared =
-            |&source: &usize| parse.types.get(source).map_or(0, |&oid| u32::from_be_bytes(oid));
-        self.types.clear();
-        self.types.extend(self.sources.iter().map(declared));
-        self.set(original, query, columns);
-        parse.types.len() <= self.client_params() && self.sources.len() == query.own_params()
+        let type_of =
+            |&source: &usize| declared.get(source).map_or(0, |&oid| u32::from_be_bytes(oid));
+        request.types.extend(request.sources.iter().map(type_of));
+        request.set(original, query, columns);
+        let is_whole = declared.len() <= request.client_params()
+            && request.sources.len() == query.own_params();
+        is_whole.then_some(request)
     }
 
     fn set(&mut self, original: &str, query: &Parameterized<'_>, columns: &mut ColumnTypes) {
-        self.original.clear();
-        self.original.push_str(original);
-        self.sql.clear();
-        self.sql.push_str(query.sql());
-        self.lifted.clear();
-        self.lifted_text.clear();
+        self.original = original.to_owned();
+        self.sql = query.sql().to_owned();
         query.for_each_value(|value| {
-            let BindValue { is_cast, column, is_later_item, .. } = value;
+            let BindValue { is_cast, column, is_later_item, is_copy, .. } = value;
             let start = self.lifted_text.len();
             self.lifted_text.extend_from_slice(value.text.unwrap_or_default().as_bytes());
             let span = value.text.map(|text| start..start + text.len());
-            self.lifted.push(Lifted { span, is_cast, column, is_later_item });
+            self.lifted.push(Lifted { span, is_cast, column, is_later_item, is_copy });
             self.types.push(value.declared);
         });
         let lifted_types = &mut self.types[self.sources.len()..];
@@ -116,9 +111,6 @@ impl Request {
             self.widen_lists();
         }
         query.map_positions(&mut self.rewriting);
-        self.pinning.clear();
-        self.pinned_from = None;
-        self.changes_session = query.changes_session();
         self.dialect = query.dialect();
         self.has_backslash = memchr::memchr(b'\\', original.as_bytes()).is_some();
         self.set_key(query.sql_hash());
@@ -151,8 +143,12 @@ impl Request {
         const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
         let mix =
             |hash: u64, number: u32| (hash ^ u64::from(number)).wrapping_mul(ODD).rotate_left(29);
-        let others =
-            [self.sources.len() as u32, self.has_backslash.into(), self.dialect.as_number()];
+        let others = [
+            self.sources.len() as u32,
+            self.has_backslash.into(),
+            self.array_lengths,
+            self.dialect.as_number(),
+        ];
         self.key = self.types.iter().copied().chain(others).fold(sql_hash, mix);
     }
 
@@ -163,16 +159,24 @@ impl Request {
             types: &self.types,
             own_params: self.sources.len(),
             has_backslash: self.has_backslash,
+            array_lengths: self.array_lengths,
             dialect: self.dialect,
         }
     }
 
-    pub fn is_query(&self) -> bool {
-        self.batch.is_empty()
+    /// The client's own Bind.
+    pub fn client_bind(&self) -> Option<read::Bind<'_>> {
+        read::bind(
+            read::messages(&self.messages).find(|it| FromClient::of(it) == FromClient::Bind)?,
+        )
+    }
+
+    pub fn has_all_its_values(&self) -> bool {
+        self.client_bind().is_some_and(|bind| bind.values.len() == self.client_params())
     }
 
     /// The number of parameters in the client's text.
-    pub fn client_params(&self) -> usize {
+    fn client_params(&self) -> usize {
         self.sources.last().map_or(0, |last| last + 1)
     }
 
@@ -183,68 +187,31 @@ impl Request {
 
     /// For each parameter of the client's, the index of the first one that has its value.
     pub fn unpadded(&self) -> impl Iterator<Item = usize> {
-        let is_first =
-            |&index: &usize| index == 0 || self.sources[index - 1] != self.sources[index];
-        (0..self.sources.len()).filter(is_first)
+        (0..self.sources.len()).filter(|&index| !self.is_copy(index))
     }
 
-    /// The value of every parameter. `bind` is the client's, which has as many as its text.
-    pub fn values<'a>(&'a self, bind: Option<&read::Bind<'a>>) -> Values<'a> {
-        let own = self.sources.iter().map(|&source| bind.and_then(|bind| bind.values[source]));
-        let lifted = self.lifted.iter().map(|value| Some(&self.lifted_text[value.span.clone()?]));
-        own.chain(lifted).collect()
-    }
-
-    /// Writes the end of the Bind for the statement, which [`bind`](Self::bind) then gives.
-    pub fn encode_bind(&mut self) {
-        let mut out = std::mem::take(&mut self.bind);
-        out.clear();
-        let bind = self.batch.bind();
-        match bind.as_ref().filter(|bind| !bind.is_all_text()) {
-            Some(bind) => {
-                write::count(&mut out, self.types.len());
-                out.extend(self.sources.iter().flat_map(|&source| bind.format_of(source)));
-                out.extend(self.lifted.iter().flat_map(|_| read::TEXT_FORMAT));
-            }
-            None => write::count(&mut out, 0),
+    /// Whether a parameter only repeats the one before it, to pad a list.
+    pub fn is_copy(&self, index: usize) -> bool {
+        match index.checked_sub(self.sources.len()) {
+            Some(lifted) => self.lifted[lifted].is_copy,
+            None => index > 0 && self.sources[index - 1] == self.sources[index],
         }
-        write::count(&mut out, self.types.len());
-        for value in self.values(bind.as_ref()) {
-            write::value(&mut out, value);
-        }
-        let result_formats_at = out.len();
-        let result_formats = bind.as_ref().map_or(&[][..], |bind| bind.result_formats);
-        write::count(&mut out, result_formats.len());
-        out.extend_from_slice(result_formats.as_flattened());
-        drop(bind);
-        self.bind = out;
-        self.result_formats_at = result_formats_at;
     }
 
-    pub fn bind(&self) -> &[u8] {
-        &self.bind
+    /// The value of every parameter.
+    pub fn values(&self) -> Values<'_> {
+        let bind = self.client_bind();
+        let own = self.sources.iter().map(|&source| {
+            let is_binary = bind.as_ref().is_some_and(|bind| bind.format_of(source) != TEXT_FORMAT);
+            Value { bytes: bind.as_ref().and_then(|bind| bind.values[source]), is_binary }
+        });
+        let text = |value: &Lifted| Some(&self.lifted_text[value.span.clone()?]);
+        own.chain(self.lifted.iter().map(|value| Value::text(text(value)))).collect()
     }
 
-    /// The same, for a statement that takes these values and whose results are wanted as text.
-    pub fn bind_for_text(&self) -> Vec<u8> {
-        let mut bind = self.bind[..self.result_formats_at].to_vec();
-        write::count(&mut bind, 0);
-        bind
-    }
-
-    /// The indices of the lifted strings whose inferred type may have fields that change how a
-    /// literal is read, as `interval day` does, but not how a parameter is.
-    pub fn strings_taken_for_intervals(&self, inferred: &[u32]) -> Vec<usize> {
-        let is_interval = |&index: &usize| {
-            inferred[index] == oid::INTERVAL && !self.lifted[index - self.sources.len()].is_cast
-        };
-        self.lifted_strings().filter(is_interval).collect()
-    }
-
-    /// The indices of the lifted parameters whose types the server infers.
-    pub fn lifted_strings(&self) -> impl Iterator<Item = usize> {
-        (self.sources.len()..self.types.len())
-            .filter(|&index| self.types[index] == oid::UNSPECIFIED)
+    /// The end of the Bind for the statement.
+    pub fn bind(&self) -> Vec<u8> {
+        write::values(&self.values(), self.client_bind().map_or(&[], |bind| bind.result_formats))
     }
 
     /// Maps a position in the prepared text to the client's.
@@ -254,12 +221,111 @@ impl Request {
         position_of(&self.original, steps.iter().fold(offset_of(&self.sql, position), undo))
     }
 
-    /// Keeps an idle connection small.
-    pub fn shrink(&mut self) {
-        const MOST_KEPT: usize = 12 << 10;
-        let texts = self.original.capacity() + self.sql.capacity() + self.batch.capacity();
-        if texts + 16 * self.types.capacity() > MOST_KEPT {
-            *self = Request::default();
+    /// Makes the rough lengths of its arrays part of the statement, since the server plans long and
+    /// short ones apart. Returns whether that has made it another statement.
+    pub fn measure_arrays(&mut self, footprint: &Footprint) -> bool {
+        if self.array_lengths != 0 || footprint.arrays.is_empty() {
+            return false;
         }
+        let values = self.values();
+        let class = |&index: &usize| {
+            let length = values.get(index).map_or(0, |&value| elements(value));
+            [HASHED_LIST, 65, 513].into_iter().filter(|&least| length >= least).count() as u32
+        };
+        let lengths =
+            footprint.arrays.iter().map(class).fold(0, |all: u32, it| all.rotate_left(2) ^ it);
+        drop(values);
+        self.array_lengths = lengths;
+        self.rekey();
+        lengths != 0
+    }
+
+    /// Whether binding the values is sure to have the effect that the client's own messages would.
+    pub fn fits(&self, approval: &Approval) -> bool {
+        // The planner converts such a number at once, and may find it out of range.
+        let is_extreme = |value: &Lifted| {
+            let text = &self.lifted_text[value.span.clone().unwrap_or_default()];
+            text.len() > 30 || text.iter().any(|byte| byte.eq_ignore_ascii_case(&b'e'))
+        };
+        let mut lifted = self.lifted.iter().zip(&self.types[self.sources.len()..]);
+        if lifted.any(|(value, &own_type)| own_type == oid::NUMERIC && is_extreme(value)) {
+            return false;
+        }
+        let values = self.values();
+        // The planner drops a condition on NULL, and with it others that could fail or have effects.
+        let is_null = |&index: &usize| values.get(index).is_some_and(|value| value.bytes.is_none());
+        if approval.shape.has_hazards() && approval.tested_params.iter().any(is_null) {
+            return false;
+        }
+        approval.limits.iter().all(|&(index, limit)| {
+            let Value { bytes, is_binary } = values[index];
+            bytes.is_none_or(|bytes| limit.admits(bytes, approval.types[index], is_binary))
+        })
+    }
+
+    /// `types` are those that the server gives the parameters.
+    pub fn profile(&self, types: &[u32]) -> Profile<'_> {
+        let mut profile = Profile::default();
+        for (index, (value, &own_type)) in self.values().into_iter().zip(types).enumerate() {
+            let bytes = value.bytes.unwrap_or_default();
+            profile.values.push(match value.is_binary {
+                true => from_binary(bytes, own_type).unwrap_or_default().into_bytes().into(),
+                false => bytes.into(),
+            });
+            profile.items += if self.is_copy(index) { 0 } else { elements(value).max(1) };
+        }
+        profile
+    }
+
+    /// This query, in a form that the server plans as it would the client's text.
+    pub fn sample(&self, statement: &Statement, approval: Option<&Approval>) -> Sample {
+        let (mut values, mut types) = (self.values(), self.types.clone());
+        let (params, arrays) =
+            statement.footprint().map(|it| (&it.params[..], &it.arrays[..])).unwrap_or_default();
+        let mut sql = String::with_capacity(self.sql.len());
+        let mut copied = 0;
+        for param in params {
+            if self.is_copy(param.index) {
+                (values[param.index], types[param.index]) = (Value::text(None), oid::TEXT);
+            } else {
+                sql.push_str(&self.sql[copied..param.span.end]);
+            }
+            copied = param.span.end;
+        }
+        sql.push_str(&self.sql[copied..]);
+        let own_params = self.sources.len();
+        let strings =
+            (own_params..self.types.len()).filter(|&index| self.types[index] == oid::UNSPECIFIED);
+        let Profile { values: texts, items } =
+            self.profile(approval.map_or(&self.types, |it| &it.types));
+        Sample {
+            sql,
+            types,
+            bind: write::values(&values, &[]),
+            profile: Profile {
+                values: texts.into_iter().map(|it| Cow::Owned(it.into_owned())).collect(),
+                items,
+            },
+            strings: strings
+                .map(|index| (index, self.lifted[index - own_params].is_cast))
+                .collect(),
+            long_arrays: arrays
+                .iter()
+                .copied()
+                .filter(|&it| elements(values[it]) >= HASHED_LIST)
+                .collect(),
+        }
+    }
+}
+
+/// About how many elements a value has if it is an array, and otherwise 0.
+fn elements(value: Value<'_>) -> usize {
+    let bytes = value.bytes.unwrap_or_default();
+    match (value.is_binary, bytes.as_chunks::<4>().0) {
+        (true, [[0, 0, 0, 1], _, _, length, ..]) => u32::from_be_bytes(*length) as usize,
+        (false, _) if bytes.trim_ascii_start().starts_with(b"{") => {
+            1 + memchr::memchr_iter(b',', bytes).count()
+        }
+        _ => 0,
     }
 }

@@ -45,6 +45,13 @@ impl Unnamed {
         self.is_owed = false;
     }
 
+    /// Behind a gateway, the next transaction might find another backend's unnamed statement.
+    pub fn distrust_savepoint(&mut self) {
+        if self.statement == Content::Savepoint {
+            self.statement = Content::Stale;
+        }
+    }
+
     /// A Query has been sent, which leaves the server with neither.
     pub fn on_query(&mut self) {
         self.statement = Content::AsTheClientLeftIt;

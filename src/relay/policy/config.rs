@@ -13,9 +13,10 @@ pub struct RelayConfig {
     pub(crate) max_server_bytes: usize,
     max_query_bytes: usize,
     pub(crate) hot_after: u32,
-    pub(crate) max_age: Duration,
+    pub(crate) max_age: Option<Duration>,
     pub(crate) forbidden: HashSet<Fingerprint>,
     pub(crate) observe: bool,
+    pub(crate) eager: bool,
 }
 
 impl Default for RelayConfig {
@@ -26,9 +27,10 @@ impl Default for RelayConfig {
             max_server_bytes: 16 << 20,
             max_query_bytes: 24 << 10,
             hot_after: 5,
-            max_age: Duration::from_secs(60),
+            max_age: None,
             forbidden: HashSet::new(),
             observe: false,
+            eager: false,
         }
     }
 }
@@ -63,17 +65,18 @@ impl RelayConfig {
     }
 
     /// The first run of a statement that may be a prepared one, counted over the whole group. The
-    /// default is the 5th. A statement is prepared after a run that succeeded, so 1 acts as 2.
+    /// default is the 5th. Most statements wait longer, until preparing them is expected to pay. A
+    /// statement is prepared after a run that succeeded, so 1 acts as 2.
     #[must_use]
     pub fn hot_after(self, runs: u32) -> RelayConfig {
         RelayConfig { hot_after: runs, ..self }
     }
 
-    /// The age at which a statement is prepared afresh, and its plan judged again. Each does so at
-    /// a random time in the last quarter of it. The default is 60 seconds.
+    /// The age at which a statement is judged and prepared afresh. By default there is none, and
+    /// that happens only when something has changed.
     #[must_use]
     pub fn max_age(self, max_age: Duration) -> RelayConfig {
-        RelayConfig { max_age, ..self }
+        RelayConfig { max_age: Some(max_age), ..self }
     }
 
     /// The [fingerprints](crate::fingerprint) of statements that are never to be prepared. They
@@ -89,6 +92,14 @@ impl RelayConfig {
     #[must_use]
     pub fn observe(self, observe: bool) -> RelayConfig {
         RelayConfig { observe, ..self }
+    }
+
+    /// Prepares whatever is exact and safe as soon as it repeats, whether or not that pays, and keeps
+    /// the query waiting meanwhile. It is meant for tests, which could otherwise pass by preparing
+    /// nothing. Off by default.
+    #[must_use]
+    pub fn eager(self, eager: bool) -> RelayConfig {
+        RelayConfig { eager, ..self }
     }
 
     pub(crate) fn longest_message(&self) -> usize {

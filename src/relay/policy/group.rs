@@ -1,7 +1,7 @@
 //! What the relays of a group have in common.
 
 use std::fmt;
-use std::num::NonZeroUsize;
+use std::hash::Hash;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
@@ -10,14 +10,17 @@ use std::time::{Duration, Instant};
 use ahash::RandomState;
 use lru::LruCache;
 
-use super::lifespan::{Lifespan, Shortness};
+use super::ledger::Ledger;
 use super::stats::Counters;
-use super::{RelayConfig, RelayStats, Standing, Statement, StatementReport, Text, lock};
+use super::{
+    Approval, Dossier, RelayConfig, RelayStats, Standing, Statement, StatementReport, Text, lock,
+};
+use crate::relay::catalog::{Answer, Question};
 
 const MOST_COUNTED: usize = 16_384;
-const MOST_STATEMENTS: usize = 8_192;
 const MOST_STATEMENT_BYTES: usize = 16 << 20;
-const MOST_STANDINGS: usize = 16_384;
+const MOST_DOSSIERS: usize = 16_384;
+const MOST_ANSWER_BYTES: usize = 16 << 20;
 const MOST_SETTERS: usize = 256;
 
 /// The settings, counters and knowledge of statements that some [`Relay`](crate::Relay)s share.
@@ -43,40 +46,75 @@ struct Shared {
     counters: Counters,
     tables: Mutex<Tables>,
     has_setters: AtomicBool,
-    shortness: Shortness,
+    ledger: Arc<Ledger>,
     random: RandomState,
     draws: AtomicU64,
 }
 
 struct Tables {
-    /// The runs of statements that are not hot yet, by their keys and by their kin.
+    /// The runs of statements that are not hot yet, by their keys.
     heat: Bounded<u64, u32>,
-    statements: LruCache<u64, Arc<Statement>, RandomState>,
-    statement_bytes: usize,
+    statements: Bounded<u64, Arc<Statement>>,
     /// By the key of the statement and the scope of the session.
-    standings: Bounded<(u64, u64), Arc<Standing>>,
+    dossiers: Bounded<(u64, u64), Arc<Dossier>>,
+    /// What the catalog last said, by scope. No statement is prepared or refused on these alone.
+    answers: Bounded<(u64, Question), Arc<Answer>>,
     /// The hashes of the names of functions that have been caught changing a session's identity,
     /// and when.
     setters: Bounded<u64, Instant>,
 }
 
-/// An LRU cache that takes memory only as it fills.
+/// An LRU cache with a bound on the total weight of its entries. It takes memory only as it fills.
 struct Bounded<K, V> {
-    entries: LruCache<K, V, RandomState>,
-    most: NonZeroUsize,
+    entries: LruCache<K, (V, usize), RandomState>,
+    weight: usize,
+    most: usize,
 }
 
-impl<K: std::hash::Hash + Eq, V> Bounded<K, V> {
+impl<K: Hash + Eq, V: Clone> Bounded<K, V> {
     fn new(most: usize) -> Bounded<K, V> {
-        let entries = LruCache::unbounded_with_hasher(RandomState::new());
-        Bounded { entries, most: NonZeroUsize::new(most).unwrap_or(NonZeroUsize::MIN) }
+        Bounded { entries: LruCache::unbounded_with_hasher(RandomState::new()), weight: 0, most }
     }
 
-    fn entry(&mut self, key: K, new: impl FnOnce() -> V) -> &mut V {
-        if self.entries.len() >= self.most.get() && !self.entries.contains(&key) {
-            self.entries.pop_lru();
+    fn get(&mut self, key: &K) -> Option<V> {
+        self.entries.get(key).map(|(value, _)| value.clone())
+    }
+
+    fn values(&self) -> Vec<V> {
+        self.entries.iter().map(|(_, (value, _))| value.clone()).collect()
+    }
+
+    fn put(&mut self, key: K, value: V, weight: usize) {
+        self.remove(&key);
+        while self.weight + weight > self.most
+            && let Some((_, (_, evicted))) = self.entries.pop_lru()
+        {
+            self.weight -= evicted;
         }
-        self.entries.get_or_insert_mut(key, new)
+        self.weight += weight;
+        self.entries.put(key, (value, weight));
+    }
+
+    fn remove(&mut self, key: &K) {
+        self.weight -= self.entries.pop(key).map_or(0, |(_, weight)| weight);
+    }
+}
+
+/// Hashes of what sessions must have in common to share what they learn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Scope {
+    /// The server and the database, which is enough for a question about the catalog alone.
+    pub database: u64,
+    /// Those, the role and the settings.
+    pub session: u64,
+}
+
+impl Scope {
+    fn key(self, question: &Question) -> (u64, Question) {
+        (
+            if question.needs_the_clients_path() { self.session } else { self.database },
+            question.clone(),
+        )
     }
 }
 
@@ -98,9 +136,9 @@ impl RelayGroup {
     pub fn new(config: RelayConfig) -> RelayGroup {
         let tables = Tables {
             heat: Bounded::new(MOST_COUNTED),
-            statements: LruCache::unbounded_with_hasher(RandomState::new()),
-            statement_bytes: 0,
-            standings: Bounded::new(MOST_STANDINGS),
+            statements: Bounded::new(MOST_STATEMENT_BYTES),
+            dossiers: Bounded::new(MOST_DOSSIERS),
+            answers: Bounded::new(MOST_ANSWER_BYTES),
             setters: Bounded::new(MOST_SETTERS),
         };
         RelayGroup(Arc::new(Shared {
@@ -110,7 +148,7 @@ impl RelayGroup {
             counters: Counters::new(),
             tables: Mutex::new(tables),
             has_setters: AtomicBool::new(false),
-            shortness: Shortness::default(),
+            ledger: Ledger::new(),
             random: RandomState::new(),
             draws: AtomicU64::new(0),
         }))
@@ -126,21 +164,21 @@ impl RelayGroup {
     /// Makes every relay drop its statements before its next query, and has every plan judged
     /// again. No migration needs this: each run proves that its statement is still exact.
     pub fn invalidate(&self) {
-        lock(&self.0.tables).standings.entries.clear();
+        let mut tables = lock(&self.0.tables);
+        tables.dossiers = Bounded::new(MOST_DOSSIERS);
+        tables.answers = Bounded::new(MOST_ANSWER_BYTES);
         self.0.invalidations.fetch_add(1, SeqCst);
     }
 
     /// The counters so far, for all its relays together.
     pub fn stats(&self) -> RelayStats {
-        self.0.counters.read()
+        self.0.counters.read(&self.0.ledger.total)
     }
 
     /// The statements that have become hot, with the most runs first. The first listing of each
     /// parses it, so call this away from the threads that relay queries.
     pub fn statements(&self) -> Vec<StatementReport> {
-        let tables = lock(&self.0.tables);
-        let statements = Vec::from_iter(tables.statements.iter().map(|(_, known)| known.clone()));
-        drop(tables);
+        let statements = lock(&self.0.tables).statements.values();
         let config = self.config();
         let mut reports = Vec::from_iter(statements.iter().map(|known| known.report(&config)));
         reports
@@ -163,8 +201,8 @@ impl RelayGroup {
         &self.0.counters
     }
 
-    pub(crate) fn new_lifespan(&self) -> Lifespan {
-        Lifespan::new(self.0.shortness.clone())
+    pub(crate) fn ledger(&self) -> &Arc<Ledger> {
+        &self.0.ledger
     }
 
     /// A number that no one outside can predict.
@@ -172,43 +210,68 @@ impl RelayGroup {
         self.0.random.hash_one(self.0.draws.fetch_add(1, Relaxed))
     }
 
-    /// Between three quarters of `age` and all of it, so that things made together do not expire
-    /// together.
-    pub(crate) fn jittered(&self, age: Duration) -> Duration {
-        age - age / 1024 * (self.random() % 256) as u32
-    }
-
-    /// Counts a run, and gives the statement if it is now hot enough to prepare for the next.
+    /// Counts a run, and gives the statement if it is now hot.
     pub(crate) fn warm(&self, text: Text<'_>, config: &RelayConfig) -> Option<Arc<Statement>> {
-        let needed = config.hot_after.saturating_sub(1);
         let mut tables = lock(&self.0.tables);
         if let Some(known) = tables.statements.get(&text.key) {
             // A statement whose key collides with another's is never prepared.
-            return (known.text() == text).then(|| known.clone());
+            return (known.text() == text).then_some(known);
         }
-        let runs = tables.count(text.key);
-        if runs < needed {
-            drop(tables);
-            // Statements that differ only in their number of rows warm up together, but one that
-            // never repeats is not worth the pass of the lexer that finds its kin.
-            let kin = (runs > 1).then(|| text.kin())?;
-            tables = lock(&self.0.tables);
-            if tables.count(kin) < needed {
-                return None;
-            }
+        let earlier_runs = tables.heat.get(&text.key).unwrap_or(0);
+        // The run before the first prepared one must show that the statement succeeds.
+        if !config.eager && earlier_runs.saturating_add(2) < config.hot_after {
+            tables.heat.put(text.key, earlier_runs + 1, 1);
+            return None;
         }
-        Some(tables.admit(Arc::new(Statement::new(text, runs - 1))))
+        let statement = Arc::new(Statement::new(text, earlier_runs));
+        tables.heat.remove(&text.key);
+        tables.statements.put(text.key, statement.clone(), statement.bytes());
+        Some(statement)
     }
 
-    /// What is known of the statement's plan in sessions of the given scope.
-    pub(crate) fn standing(&self, statement: &Statement, scope: u64) -> Arc<Standing> {
-        let key = (statement.text().key, scope);
-        lock(&self.0.tables).standings.entry(key, Arc::default).clone()
+    pub(crate) fn dossier(&self, statement: &Statement, scope: Scope) -> Arc<Dossier> {
+        let key = (statement.text().key, scope.session);
+        let dossiers = &mut lock(&self.0.tables).dossiers;
+        dossiers.get(&key).unwrap_or_else(|| {
+            let dossier = Arc::<Dossier>::default();
+            dossiers.put(key, dossier.clone(), 1);
+            dossier
+        })
+    }
+
+    pub(crate) fn answer(&self, scope: Scope, question: &Question) -> Option<Arc<Answer>> {
+        lock(&self.0.tables).answers.get(&scope.key(question))
+    }
+
+    pub(crate) fn learn(&self, scope: Scope, question: &Question, answer: Arc<Answer>) {
+        let bytes = question.bytes_with(&answer);
+        lock(&self.0.tables).answers.put(scope.key(question), answer, bytes);
+    }
+
+    /// Has every connection drop a statement whose relations have changed, along with the others that
+    /// reach all of those. That spares each of them a failed run, and the server's log an error.
+    pub(crate) fn outdate(&self, approval: &Approval) {
+        approval.make_stale();
+        let mut tables = lock(&self.0.tables);
+        for (question, _) in &approval.findings.evidence {
+            tables.answers.remove(&approval.scope.key(question));
+        }
+        let dossiers = tables.dossiers.values();
+        drop(tables);
+        let changed = &approval.findings.relations;
+        for dossier in dossiers.into_iter().filter(|_| !changed.is_empty()) {
+            if let Standing::Approved(other) = dossier.standing()
+                && other.scope.database == approval.scope.database
+                && other.findings.relations.is_superset(changed)
+            {
+                other.make_stale();
+            }
+        }
     }
 
     /// Records that calls of a function change the identity of the session.
     pub(crate) fn add_setter(&self, name: u64, now: Instant) {
-        *lock(&self.0.tables).setters.entry(name, || now) = now;
+        lock(&self.0.tables).setters.put(name, now, 1);
         self.0.has_setters.store(true, Relaxed);
     }
 
@@ -216,33 +279,9 @@ impl RelayGroup {
     /// again.
     pub(crate) fn is_setter(&self, name: u64, now: Instant) -> bool {
         const LAPSE: Duration = Duration::from_secs(3_600);
-        let is_recent = |&caught: &Instant| now.saturating_duration_since(caught) < LAPSE;
+        let is_recent = |caught: Instant| now.saturating_duration_since(caught) < LAPSE;
         self.0.has_setters.load(Relaxed)
-            && lock(&self.0.tables).setters.entries.get(&name).is_some_and(is_recent)
-    }
-}
-
-impl Tables {
-    fn count(&mut self, key: u64) -> u32 {
-        let runs = self.heat.entry(key, || 0);
-        *runs = runs.saturating_add(1);
-        *runs
-    }
-
-    fn admit(&mut self, statement: Arc<Statement>) -> Arc<Statement> {
-        let key = statement.text().key;
-        self.heat.entries.pop(&key);
-        self.statement_bytes += statement.bytes();
-        if let Some(replaced) = self.statements.put(key, statement.clone()) {
-            self.statement_bytes -= replaced.bytes();
-        }
-        while (self.statements.len() > MOST_STATEMENTS
-            || self.statement_bytes > MOST_STATEMENT_BYTES)
-            && let Some((_, evicted)) = self.statements.pop_lru()
-        {
-            self.statement_bytes -= evicted.bytes();
-        }
-        statement
+            && lock(&self.0.tables).setters.get(&name).is_some_and(is_recent)
     }
 }
 

@@ -1,26 +1,26 @@
 //! Which statements are worth preparing, and which are safe to. All of it belongs to the group, so
 //! it is paid for once and outlives any connection. Nothing here reads or writes a message.
 
+mod approval;
 mod config;
-pub(super) mod estimate;
+mod dossier;
+mod doubts;
 mod group;
-mod lifespan;
+pub(super) mod ledger;
 mod pace;
 mod pins;
-mod plan;
-mod standing;
 mod statement;
 mod stats;
 
+pub(super) use approval::{Approval, Preflight};
 pub use config::RelayConfig;
+pub(super) use dossier::{Claim, Dossier, Refusal, Standing};
+pub(super) use doubts::{Doubt, Doubts, Profile, Sample};
 pub use group::RelayGroup;
-pub(super) use group::Version;
-pub(super) use lifespan::Lifespan;
-pub(super) use pace::{Pace, Trial};
+pub(super) use group::{Scope, Version};
+pub(super) use pace::{Pace, Timing};
 pub(super) use pins::Pins;
-pub(super) use plan::{Plan, SecondLook};
-pub(super) use standing::{Approval, Standing, Verdict};
-pub(super) use statement::{PAYBACK_RUNS, Statement, Text};
+pub(super) use statement::{Statement, Text};
 pub use statement::{StatementReport, StatementState};
 pub use stats::RelayStats;
 

@@ -17,8 +17,8 @@ const FEW_VALUES: usize = 12;
 const MOST_SUSPECTS: usize = 64;
 
 pub(crate) struct Pins {
-    /// Why the statement stays simple when nothing can be pinned.
-    pub reason: Reason,
+    /// A risky plan may become safe with only some of them pinned, but an inexact one does not.
+    needs_all: bool,
     /// The types that the server gave the parameters, or nothing if it was not asked.
     pub types: Vec<u32>,
     suspects: Mutex<Vec<Suspect>>,
@@ -37,7 +37,8 @@ impl Pins {
         suspects.dedup();
         let is_worth_trying = (1..=MOST_SUSPECTS).contains(&suspects.len());
         let suspects = suspects.into_iter().map(|index| Suspect { index, values: SmallVec::new() });
-        is_worth_trying.then(|| Pins { reason, types, suspects: Mutex::new(suspects.collect()) })
+        let needs_all = reason == Reason::InexactType;
+        is_worth_trying.then(|| Pins { needs_all, types, suspects: Mutex::new(suspects.collect()) })
     }
 
     /// Records one query's values, and gives the indices of the parameters to pin, in order. It
@@ -52,8 +53,7 @@ impl Pins {
             }
             chosen.extend((suspect.values.len() <= FEW_VALUES).then_some(suspect.index));
         }
-        // A risky plan may become safe with only some of them pinned, but an inexact one does not.
-        let is_enough = self.reason != Reason::InexactType || chosen.len() == suspects.len();
+        let is_enough = !self.needs_all || chosen.len() == suspects.len();
         if is_enough { chosen } else { Vec::new() }
     }
 }

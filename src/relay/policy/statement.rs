@@ -5,19 +5,13 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
+use super::ledger::Account;
 use super::{RelayConfig, lock};
-use crate::footprint::Footprint;
-use crate::lex::{Lexeme, Tokens};
-use crate::shape::family_hash;
+use crate::footprint::{Footprint, Lookup};
 use crate::{Dialect, Fingerprint, NormalizeOptions, Parser, Reason};
 
-/// Preparing costs about what this many prepared runs of a small query save. The server plans the
-/// first five all the same.
-pub(crate) const PAYBACK_RUNS: u32 = 16;
-/// With a survey of the catalog, it costs this many times as much.
-const SURVEY_FACTOR: u32 = 4;
+/// A statement that has run this often and is still not prepared is not reported as warming.
+const WARMING_RUNS: u64 = 64;
 
 /// All that makes two queries the same statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,21 +25,9 @@ pub(crate) struct Text<'a> {
     pub own_params: usize,
     /// The client's text has a backslash, so two more settings decide what it means.
     pub has_backslash: bool,
+    /// A hash of how long its arrays roughly are, or 0 before they have been measured.
+    pub array_lengths: u32,
     pub dialect: Dialect,
-}
-
-impl Text<'_> {
-    /// A hash that statements share if they differ only in how many rows or items they have.
-    pub(super) fn kin(&self) -> u64 {
-        let bytes = self.sql.as_bytes();
-        let mut hash = family_hash(self.sql, self.dialect, false);
-        for token in Tokens::new(bytes, self.dialect) {
-            if matches!(token.kind, Lexeme::Literal(_)) {
-                hash = xxh3_64_with_seed(&bytes[token.span()], hash);
-            }
-        }
-        hash
-    }
 }
 
 /// How often a statement has run in one way, and how long the runs that were timed took.
@@ -81,16 +63,22 @@ pub(crate) struct Statement {
     types: Box<[u32]>,
     own_params: usize,
     has_backslash: bool,
+    array_lengths: u32,
     dialect: Dialect,
     footprint: OnceLock<Option<Footprint>>,
     /// Its fingerprint, and its text with no values.
     description: OnceLock<(Fingerprint, String)>,
     pub simple_runs: Runs,
     pub prepared_runs: Runs,
-    /// Rises when a connection drops it before preparing has paid, and falls when it has.
-    waste: AtomicU32,
-    /// How the latest attempt to prepare it ended, on any connection.
-    outcome: Mutex<Option<Result<(), Reason>>>,
+    pub account: Account,
+    /// The time of its quickest simple run, and how much longer that was than the quickest query on
+    /// the same connection. The second leaves out the network. Both are in nanoseconds.
+    quickest: AtomicU64,
+    own_time: AtomicU64,
+    /// How many runs it usually has on a connection before it must start afresh.
+    usual_life: AtomicU32,
+    /// Whether its latest run was a prepared one, and if not why.
+    outcome: Mutex<Result<(), Reason>>,
 }
 
 impl Statement {
@@ -101,13 +89,17 @@ impl Statement {
             types: text.types.into(),
             own_params: text.own_params,
             has_backslash: text.has_backslash,
+            array_lengths: text.array_lengths,
             dialect: text.dialect,
             footprint: OnceLock::new(),
             description: OnceLock::new(),
             simple_runs: Runs { count: AtomicU64::new(earlier_runs.into()), ..Runs::default() },
             prepared_runs: Runs::default(),
-            waste: AtomicU32::new(0),
-            outcome: Mutex::new(None),
+            account: Account::default(),
+            quickest: AtomicU64::new(u64::MAX),
+            own_time: AtomicU64::new(u64::MAX),
+            usual_life: AtomicU32::new(0),
+            outcome: Mutex::new(Err(Reason::Warming)),
         }
     }
 
@@ -118,6 +110,7 @@ impl Statement {
             types: &self.types,
             own_params: self.own_params,
             has_backslash: self.has_backslash,
+            array_lengths: self.array_lengths,
             dialect: self.dialect,
         }
     }
@@ -130,10 +123,10 @@ impl Statement {
     /// `None` if no guard could cover it.
     pub fn footprint(&self) -> Option<&Footprint> {
         let trace = || {
-            let mut footprint = Footprint::of(&self.sql, self.dialect).ok()?;
+            let mut footprint = Footprint::of(&self.sql, self.own_params, self.dialect).ok()?;
             if self.has_backslash {
                 let settings = ["standard_conforming_strings", "backslash_quote"];
-                footprint.dependencies.settings.extend(settings);
+                footprint.lookups.extend(settings.map(Lookup::Setting));
             }
             (!footprint.is_unprovable).then_some(footprint)
         };
@@ -154,38 +147,57 @@ impl Statement {
         !config.forbidden.is_empty() && config.forbidden.contains(&self.description().0)
     }
 
-    /// How many runs a connection should see before it prepares the statement. This is 1 unless
-    /// preparing has often been wasted: on short connections, in a full cache, or under much DDL.
-    pub fn patience(&self) -> u32 {
-        const FORGIVEN: u32 = 2;
-        1 << self.waste.load(Relaxed).saturating_sub(FORGIVEN)
+    /// Takes the time of a simple run, and that of the quickest query on its connection.
+    pub fn record_time(&self, elapsed: Duration, floor: Duration) {
+        self.quickest.fetch_min(elapsed.as_nanos() as u64, Relaxed);
+        self.own_time.fetch_min(elapsed.saturating_sub(floor).as_nanos() as u64, Relaxed);
     }
 
-    /// Records how many prepared runs came of preparing it once.
-    pub fn record_return(&self, runs: u32, took_a_survey: bool) {
-        const MOST_WASTE: u32 = 11;
-        // Each join takes about as long to plan as a small query does.
-        let joins = self.footprint().map_or(0, |footprint| footprint.joins as u32);
-        let saved = runs.saturating_mul(1 + joins);
-        let spent = if took_a_survey { SURVEY_FACTOR * PAYBACK_RUNS } else { PAYBACK_RUNS };
-        let _ = self.waste.fetch_update(Relaxed, Relaxed, |waste| match saved < spent {
-            true => Some(MOST_WASTE.min(waste + 1)),
-            false => Some(waste / 2),
-        });
+    pub fn quickest(&self) -> Duration {
+        Duration::from_nanos(self.quickest.load(Relaxed))
+    }
+
+    /// The least that the server works on it, beyond what any query takes. A statement that always
+    /// takes longer than the cap may only be waiting.
+    pub fn own_time(&self) -> Duration {
+        const CAP: Duration = Duration::from_millis(1);
+        let nanoseconds = Some(self.own_time.load(Relaxed)).filter(|&time| time != u64::MAX);
+        Duration::from_nanos(nanoseconds.unwrap_or(0)).min(CAP)
+    }
+
+    pub fn usual_life(&self) -> u32 {
+        self.usual_life.load(Relaxed)
+    }
+
+    pub fn record_life(&self, runs: u32) {
+        let mean = |usual: u32| Some(if usual == 0 { runs } else { usual.midpoint(runs) });
+        let _ = self.usual_life.fetch_update(Relaxed, Relaxed, mean);
+    }
+
+    pub fn runs(&self) -> u64 {
+        self.simple_runs.count() + self.prepared_runs.count()
     }
 
     pub fn record_outcome(&self, outcome: Result<(), Reason>) {
-        *lock(&self.outcome) = Some(outcome);
+        *lock(&self.outcome) = outcome;
     }
 
     pub(super) fn report(&self, config: &RelayConfig) -> StatementReport {
         let (fingerprint, text) = self.description().clone();
-        let (state, reason) = match *lock(&self.outcome) {
-            _ if self.is_forbidden(config) => (StatementState::Simple, Some(Reason::Forbidden)),
-            None => (StatementState::Warming, None),
-            Some(Ok(())) => (StatementState::Prepared, None),
-            Some(Err(reason)) => (StatementState::Simple, Some(reason)),
-        };
+        let is_mostly_prepared = self.prepared_runs.count() > self.simple_runs.count();
+        let (state, reason) =
+            match *lock(&self.outcome) {
+                _ if self.is_forbidden(config) => (StatementState::Simple, Some(Reason::Forbidden)),
+                Ok(()) => (StatementState::Prepared, None),
+                // These are about one query or one connection, and not about the statement.
+                Err(
+                    Reason::NewConnection | Reason::Budget | Reason::HeavyValue | Reason::Fallback,
+                ) if is_mostly_prepared => (StatementState::Prepared, None),
+                Err(Reason::Warming | Reason::NewConnection) if self.runs() < WARMING_RUNS => {
+                    (StatementState::Warming, None)
+                }
+                Err(reason) => (StatementState::Simple, Some(reason)),
+            };
         StatementReport {
             text,
             fingerprint,
@@ -195,15 +207,17 @@ impl Statement {
             prepared_runs: self.prepared_runs.count(),
             mean_simple_time: self.simple_runs.mean(),
             mean_prepared_time: self.prepared_runs.mean(),
+            saved_time: self.account.saved(),
+            spent_time: self.account.spent(),
         }
     }
 }
 
-/// How the latest attempt to prepare a statement ended, on any connection.
+/// How a statement was last sent, on any connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum StatementState {
-    /// No connection has tried yet.
+    /// It is new, and has not run often enough to be prepared.
     Warming,
     /// It runs as a prepared statement.
     Prepared,
@@ -222,6 +236,8 @@ pub struct StatementReport {
     prepared_runs: u64,
     mean_simple_time: Option<Duration>,
     mean_prepared_time: Option<Duration>,
+    saved_time: Duration,
+    spent_time: Duration,
 }
 
 impl StatementReport {
@@ -256,8 +272,7 @@ impl StatementReport {
         self.prepared_runs
     }
 
-    /// The mean time of a simple run since it became hot, if the host calls
-    /// [`receive_at`](crate::Relay::receive_at).
+    /// The mean time of a simple run since it became hot, if one has been timed.
     pub fn mean_simple_time(&self) -> Option<Duration> {
         self.mean_simple_time
     }
@@ -265,5 +280,15 @@ impl StatementReport {
     /// The mean time of a prepared run, likewise.
     pub fn mean_prepared_time(&self) -> Option<Duration> {
         self.mean_prepared_time
+    }
+
+    /// Its share of [`RelayStats::saved_time`](crate::RelayStats::saved_time).
+    pub fn saved_time(&self) -> Duration {
+        self.saved_time
+    }
+
+    /// Its share of [`RelayStats::spent_time`](crate::RelayStats::spent_time).
+    pub fn spent_time(&self) -> Duration {
+        self.spent_time
     }
 }

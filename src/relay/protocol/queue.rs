@@ -9,12 +9,10 @@ use super::{FromClient, FromServer};
 pub(crate) enum Route {
     /// The client gets them as they come.
     Forward,
-    /// They are dropped.
+    /// The client does not get them.
     Hide,
     /// They wait until it is known whether the client should get them.
     Hold,
-    /// The relay reads them, and the client does not get them.
-    Capture,
     /// Nothing was sent. When its turn comes, the client gets this reply, which has no body.
     Synthesize(FromServer),
     /// Nothing was sent. Its turn only shows that everything before it has succeeded.

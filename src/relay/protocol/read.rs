@@ -57,7 +57,7 @@ impl<'a> Body<'a> {
     }
 }
 
-pub(crate) type Values<'a> = smallvec::SmallVec<[Option<&'a [u8]>; 8]>;
+type Values<'a> = smallvec::SmallVec<[Option<&'a [u8]>; 8]>;
 
 /// The whole messages that `bytes` consists of.
 pub(crate) fn messages(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -98,10 +98,6 @@ impl Bind<'_> {
     pub fn format_of(&self, index: usize) -> [u8; 2] {
         self.formats.get(index).or(self.formats.first()).copied().unwrap_or(TEXT_FORMAT)
     }
-
-    pub fn is_all_text(&self) -> bool {
-        self.formats.iter().all(|&format| format == TEXT_FORMAT)
-    }
 }
 
 pub(crate) fn bind(message: &[u8]) -> Option<Bind<'_>> {
@@ -109,7 +105,8 @@ pub(crate) fn bind(message: &[u8]) -> Option<Bind<'_>> {
     let (_portal, _statement) = (body.string()?, body.string()?);
     let bind = Bind { formats: body.list()?, values: body.values()?, result_formats: body.list()? };
     let has_a_format_for_each = bind.formats.len() <= 1 || bind.formats.len() == bind.values.len();
-    body.finish(bind).filter(|_| has_a_format_for_each)
+    let are_known = bind.formats.iter().all(|format| matches!(format, [0, 0 | 1]));
+    body.finish(bind).filter(|_| has_a_format_for_each && are_known)
 }
 
 /// What a Describe or Close is for, and its name.

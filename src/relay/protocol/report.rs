@@ -31,6 +31,19 @@ pub(crate) fn is_about_the_connection(report: &[u8]) -> bool {
         || code(report).starts_with(b"57P")
 }
 
+/// Copies a report that has no position, and gives it one where the server would have put it.
+pub(crate) fn with_position(report: &[u8], position: usize) -> Vec<u8> {
+    let leading = fields(report).take_while(|(name, _)| b"SVCMDHWstcdn".contains(name));
+    let (head, tail) = report[HEADER..].split_at(
+        leading.map(|(_, value)| value.len() + 2).sum::<usize>().min(report.len() - HEADER),
+    );
+    let mut out = Vec::new();
+    let added =
+        if field(report, POSITION).is_none() { format!("P{position}\0") } else { String::new() };
+    write::message(&mut out, report[0], |out| out.extend([head, added.as_bytes(), tail].concat()));
+    out
+}
+
 /// Copies a report with its position mapped and its context edited. An empty context is left out.
 pub(crate) fn edited(
     report: &[u8],

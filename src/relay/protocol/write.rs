@@ -4,8 +4,6 @@ use super::{FromClient, HEADER, Handling, Queue, Target};
 
 /// The end of a Bind with no values, whose results are wanted as text.
 pub(crate) const NO_VALUES: &[u8] = &[0, 0, 0, 0, 0, 0];
-/// The same, with results in binary format.
-pub(crate) const NO_VALUES_FOR_BINARY: &[u8] = &[0, 0, 0, 0, 0, 1, 0, 1];
 pub(crate) const ALL_ROWS: u32 = 0;
 
 /// Appends a message, whose length is filled in after `body` has written it.
@@ -17,12 +15,12 @@ pub(crate) fn message(out: &mut Vec<u8>, kind: impl Into<u8>, body: impl FnOnce(
     out[start + 1..start + HEADER].copy_from_slice(&length.to_be_bytes());
 }
 
-pub(crate) fn string(out: &mut Vec<u8>, text: impl AsRef<[u8]>) {
+pub(super) fn string(out: &mut Vec<u8>, text: impl AsRef<[u8]>) {
     out.extend_from_slice(text.as_ref());
     out.push(0);
 }
 
-pub(crate) fn count(out: &mut Vec<u8>, count: usize) {
+fn count(out: &mut Vec<u8>, count: usize) {
     out.extend_from_slice(&(count as u16).to_be_bytes());
 }
 
@@ -31,11 +29,36 @@ pub(crate) fn types(out: &mut Vec<u8>, types: &[u32]) {
     out.extend(types.iter().flat_map(|oid| oid.to_be_bytes()));
 }
 
-/// One value of a Bind, or NULL.
-pub(crate) fn value(out: &mut Vec<u8>, value: Option<&[u8]>) {
-    let length = value.map_or(-1, |bytes| bytes.len() as i32);
-    out.extend_from_slice(&length.to_be_bytes());
-    out.extend_from_slice(value.unwrap_or_default());
+/// One value of a Bind.
+#[derive(Clone, Copy)]
+pub(crate) struct Value<'a> {
+    /// `None` for NULL.
+    pub bytes: Option<&'a [u8]>,
+    pub is_binary: bool,
+}
+
+impl Value<'_> {
+    pub fn text(bytes: Option<&[u8]>) -> Value<'_> {
+        Value { bytes, is_binary: false }
+    }
+}
+
+pub(crate) type Values<'a> = smallvec::SmallVec<[Value<'a>; 8]>;
+
+/// All that follows the two names in a Bind.
+pub(crate) fn values(values: &[Value<'_>], result_formats: &[[u8; 2]]) -> Vec<u8> {
+    let mut out = Vec::with_capacity(64);
+    let formats = if values.iter().any(|value| value.is_binary) { values } else { &[] };
+    count(&mut out, formats.len());
+    out.extend(formats.iter().flat_map(|value| [0, u8::from(value.is_binary)]));
+    count(&mut out, values.len());
+    for Value { bytes, .. } in values {
+        out.extend_from_slice(&bytes.map_or(-1, |bytes| bytes.len() as i32).to_be_bytes());
+        out.extend_from_slice(bytes.unwrap_or_default());
+    }
+    count(&mut out, result_formats.len());
+    out.extend_from_slice(result_formats.as_flattened());
+    out
 }
 
 /// The host's buffer for the server, together with the queue, so that the two stay in step.

@@ -3,21 +3,13 @@
 use super::*;
 
 fn eager_with(config: RelayConfig) -> Pair {
-    Pair::with(RewriterConfig::default().literals(Literals::All), config.hot_after(1))
+    Pair::with(RewriterConfig::default().literals(Literals::All), config.eager(true))
 }
 
 fn backend_mib(client: &mut Client) -> f64 {
     let bytes: f64 =
         client.value("SELECT sum(total_bytes) FROM pg_backend_memory_contexts").parse().unwrap();
     bytes / f64::from(1 << 20)
-}
-
-#[test]
-fn a_statement_is_simple_until_it_is_hot() {
-    let mut pair =
-        Pair::with(RewriterConfig::default().literals(Literals::All), RelayConfig::default());
-    let runs = Vec::from_iter((0..6).map(|n| pair.is_prepared(&format!("SELECT {n}"))));
-    assert_eq!(runs, [false, false, false, false, true, true]);
 }
 
 #[test]
@@ -28,13 +20,13 @@ fn the_server_holds_no_more_statements_than_the_bounds_allow() {
             let sql = format!("SELECT 1 AS column_no_{n:02}");
             assert_eq!([(); 2].map(|()| pair.is_prepared(&sql)), [false, true]);
         }
-        assert_eq!(pair.statements_like("%"), 4);
+        assert_eq!(pair.statements_like("%column_no%"), 4);
     }
 }
 
 #[test]
 fn the_estimate_of_the_servers_memory_is_not_too_low_or_far_too_high() {
-    let list = Vec::from_iter((0..900).map(|item| format!("{{n}}{item:03}"))).join(", ");
+    let list = Vec::from_iter((0..512).map(|item| format!("{{n}}{item:03}"))).join(", ");
     let wide = Vec::from_iter((0..120).map(|column| format!("c{column} text"))).join(", ");
     let columns = Vec::from_iter((0..120).map(|column| format!("a.c{column}"))).join(", ");
     let statements = [
@@ -62,7 +54,7 @@ format!("SELECT {columns}, a.id AS {{name}} FROM wide a WHERE id = {{n}}"),
             }
             if pair.group.stats().prepares()
                 > 20 + client
-                    .value("SELECT count(*) FROM pg_prepared_statements")
+                    .value("SELECT count(*) FROM pg_prepared_statements WHERE name ~ '_[0-9]+$'")
                     .parse::<u64>()
                     .unwrap()
             {
@@ -80,34 +72,4 @@ fn a_long_query_is_not_read() {
     assert!(pair.warm("SELECT {n}"));
     assert_eq!(pair.reason_for(&format!("SELECT 1 {}", "+ 1".repeat(100))), Some(Reason::TooLong));
     assert_eq!(pair.rewriter.stats().misses(), 1);
-}
-
-#[test]
-fn short_connections_soon_stop_preparing_and_long_ones_do_not() {
-    let sql = "SELECT * FROM users WHERE id = {n}";
-    let pair = eager_with(RelayConfig::default());
-    let prepares_in = |queries| {
-        let (mut connection, before) = (pair.another(), pair.group.stats().prepares());
-        for n in 0..queries {
-            connection.run(&numbered(sql, n));
-        }
-        pair.group.stats().prepares() - before
-    };
-    let short = Vec::from_iter((0..20).map(|_| prepares_in(100)));
-    assert_eq!((short[0], &short[16..]), (1, &[0; 4][..]));
-    assert_eq!(prepares_in(600), 1);
-    assert_eq!(prepares_in(100), 1);
-}
-
-#[test]
-fn a_statement_that_runs_only_a_few_times_on_each_connection_soon_stays_simple() {
-    let sql = "SELECT * FROM users WHERE id = {n}";
-    let pair = eager_with(RelayConfig::default());
-    for _ in 0..12 {
-        let mut connection = pair.another();
-        for n in 0..10 {
-            connection.run(&numbered(sql, n));
-        }
-    }
-    assert!((1..8).contains(&pair.group.stats().prepares()));
 }

@@ -4,11 +4,11 @@ use super::*;
 use crate::support::{cases, reports};
 
 #[test]
-fn the_cases_look_the_same_residual_ones_included() {
+fn the_cases_look_the_same_with_custom_plans() {
     for literals in [Literals::All, Literals::Varying] {
         let mut pair = Pair::eager(literals);
         pair.run("SET plan_cache_mode = force_custom_plan");
-        for case in cases().iter().filter(|case| case.kind != "residual-query-text") {
+        for case in cases().iter() {
             for sql in ["BEGIN", &case.sql, "ROLLBACK"].repeat(3) {
                 pair.both(sql);
             }
@@ -17,11 +17,10 @@ fn the_cases_look_the_same_residual_ones_included() {
     }
 }
 
-/// The residual kinds are those that a generic plan is known to change.
 #[test]
-fn the_cases_look_the_same_with_default_settings() {
+fn the_cases_look_the_same_with_generic_plans() {
     let mut pair = Pair::new();
-    for case in cases().iter().filter(|case| !case.kind.starts_with("residual")) {
+    for case in cases().iter() {
         for sql in ["BEGIN", &case.sql, "ROLLBACK"].repeat(7) {
             pair.both(sql);
         }
@@ -124,7 +123,9 @@ fn a_study_takes_no_snapshot_ahead_of_the_client_and_leaves_no_trace() {
     let mut pair = Pair::new();
     for n in 0..12 {
         pair.run("BEGIN; SET LOCAL work_mem = '9MB'");
-        pair.run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+        pair.run(
+            ["SET TRANSACTION READ ONLY", "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"][n % 2],
+        );
         pair.run(&numbered("SELECT count(*) FROM adults WHERE id > {n}", n));
         for setting in
             ["search_path", "lock_timeout", "statement_timeout", "plan_cache_mode", "work_mem"]
@@ -132,7 +133,7 @@ fn a_study_takes_no_snapshot_ahead_of_the_client_and_leaves_no_trace() {
             pair.run(&format!("SHOW {setting}"));
         }
         pair.run("SELECT count(*), pg_current_xact_id_if_assigned() FROM pg_cursors");
-        pair.run("SELECT count(*) FROM pg_locks WHERE pid = pg_backend_pid() AND relation >= 16384 AND current_query() > ''");
+        pair.run("SELECT count(*) FROM pg_locks JOIN pg_class c ON c.oid = relation WHERE pid = pg_backend_pid() AND relation >= 16384 AND relkind <> 'i' AND current_query() > ''");
         pair.run("COMMIT");
     }
     assert!(pair.group.stats().prepared_runs() > 0);
@@ -156,7 +157,7 @@ fn a_timeout_while_binding_fails_the_whole_transaction() {
 
 #[test]
 fn the_relays_own_statements_have_fixed_texts() {
-    let mut rig = crate::support::mock::Rig::new(RelayConfig::default(), usize::MAX);
+    let mut rig = crate::support::mock::Rig::new(eager(), usize::MAX);
     for sql in ["BEGIN", "SELECT a FROM t WHERE a = 1", "SELECT a FROM t WHERE a = 2", "COMMIT"] {
         rig.exchange(&query(sql));
     }

@@ -51,7 +51,7 @@ fn a_string_that_must_stay_inline_is_prepared_if_it_has_few_values() {
         pair.run("ALTER TABLE kinds DROP pr, DROP sp");
         let (few, _) =
             share(&mut pair, 120, |n| numbered(sql, n % 7).replace("{m}", &(n % 5).to_string()));
-        assert!(few > 0.7, "{few} of {sql}");
+        assert!(few > 0.7, "{few} of {sql}: {:?}", pair.group.stats());
         share(&mut pair, 30, |n| numbered(sql, 1).replace("{m}", &n.to_string()));
         assert_eq!(
             pair.reason_for(&numbered(sql, 1).replace("{m}", "77")),

@@ -25,7 +25,7 @@ fn a_pooler_shares_a_few_connections_among_many_clients() {
                 vec!["BEGIN", &insert, "COMMIT"]
             };
             for sql in script {
-                let statement = pair.rewriter.rewrite(sql, dialect, &mut scratch).unwrap();
+                let statement = RelayQuery::new(sql, dialect, &pair.rewriter, &mut scratch);
                 let connection: &mut Client =
                     server.get_or_insert_with(|| idle.lock().unwrap().recv().unwrap());
                 let mut out = Vec::new();
@@ -55,16 +55,42 @@ fn a_pooler_shares_a_few_connections_among_many_clients() {
 
 #[test]
 fn text_that_fails_to_rewrite_gets_the_servers_own_error() {
-    let mut client = Pair::new().relayed;
+    let Pair { relayed: mut client, rewriter, .. } = Pair::eager(Literals::All);
     let relay = &mut client.embedded.as_mut().unwrap().relay;
-    let mut out = Vec::new();
+    let (mut out, mut scratch) = (Vec::new(), Scratch::default());
+    let query = RelayQuery::new("a\0", relay.dialect(), &rewriter, &mut scratch);
     assert_eq!(
-        relay.send_text("a\0", Instant::now(), &mut out).unwrap_err().kind(),
+        relay.send_query(&query, Instant::now(), &mut out).unwrap_err().kind(),
         ErrorKind::NulByte
     );
-    relay.send_text("SELEC 1", Instant::now(), &mut out).unwrap();
+    let query = RelayQuery::new("SELECT FROM FROM", relay.dialect(), &rewriter, &mut scratch);
+    assert_eq!(query.summary().unwrap_err().kind(), ErrorKind::Syntax);
+    relay.send_query(&query, Instant::now(), &mut out).unwrap();
     client.socket.write_all(&out).unwrap();
     assert_eq!(client.reply().code(), Some("42601"));
+}
+
+#[test]
+fn a_query_that_was_routed_by_its_summary_is_sent_as_any_other() {
+    use crate::support::mock::{Rig, without_names};
+    let sql = "UPDATE t SET a = NULL, b = 'x' WHERE id IN (7, 8, 9)";
+    let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All));
+    let [mut by_bytes, mut by_query] = [(); 2].map(|()| Rig::new(eager(), usize::MAX));
+    for _ in 0..3 {
+        by_bytes.exchange(&query(sql));
+        let mut scratch = Scratch::default();
+        let routed = RelayQuery::new(sql, Dialect::default(), &rewriter, &mut scratch);
+        let summary = routed.summary().unwrap();
+        let ids = summary.param_columns().iter().filter(|it| it.column() == "id");
+        assert_eq!(
+            Vec::from_iter(ids.filter_map(|it| routed.param(it.param()))),
+            ["7", "8", "8", "9"]
+        );
+        by_query.relay.send_query(&routed, by_query.now, &mut by_query.to_server).unwrap();
+        by_query.settle().unwrap();
+    }
+    assert_eq!(without_names(&by_query.to_server), without_names(&by_bytes.to_server));
+    assert_eq!(by_query.group.stats().prepared_runs(), 2);
 }
 
 #[test]
@@ -73,13 +99,15 @@ fn statements_are_listed_without_their_values() {
     pair.relayed.is_timed = true;
     let sql = "UPDATE users SET born = '2024-01-{n}'::date WHERE name = 'secret' /* secret */ AND id = {n}";
     assert!(pair.warm(sql));
-    let [report] = &pair.group.statements()[..] else { panic!("{:?}", pair.group.statements()) };
+    let [report, ..] = &pair.group.statements()[..] else {
+        panic!("{:?}", pair.group.statements())
+    };
     assert_eq!(report.text(), "UPDATE users SET born = $1 WHERE name = $3 AND id = $2");
     assert_eq!(report.fingerprint(), fingerprint(&numbered(sql, 1)).unwrap());
     assert_eq!((report.state(), report.reason()), (StatementState::Prepared, None));
     assert_eq!(report.prepared_runs(), pair.group.stats().prepared_runs());
     assert!(
-        report.simple_runs() >= 4
+        report.simple_runs() >= 1
             && report.mean_simple_time().is_some()
             && report.mean_prepared_time().is_some()
     );
@@ -110,15 +138,14 @@ fn settings_change_while_running() {
     let (sql, other) = ("SELECT * FROM users WHERE id = {n}", "SELECT {n}");
     let mut pair = Pair::new();
     assert!(pair.warm(sql) && pair.warm(other));
-    pair.group
-        .reconfigure(RelayConfig::default().forbid([fingerprint(&numbered(sql, 7)).unwrap()]));
+    pair.group.reconfigure(eager().forbid([fingerprint(&numbered(sql, 7)).unwrap()]));
     assert_eq!(pair.reason_for(&numbered(sql, 1)), Some(Reason::Forbidden));
     assert!(pair.is_prepared("SELECT 1"));
 
     pair.group.reconfigure(RelayConfig::default().capacity(0));
     assert_eq!(pair.reason_for("SELECT 1"), Some(Reason::Disabled));
-    assert_eq!(pair.statements_like("%"), 0);
-    pair.group.reconfigure(RelayConfig::default());
+    assert_eq!(pair.statements_like("%FROM users%") + pair.statements_like("%out_of_date%"), 0);
+    pair.group.reconfigure(eager());
     assert!(pair.warm(sql));
     pair.group.invalidate();
     assert_eq!([(); 2].map(|()| pair.is_prepared(&numbered(sql, 1))), [false, true]);

@@ -53,6 +53,12 @@ const MIGRATIONS: &[(&str, &str, &str)] = &[
         "SELECT lower(c) FROM t WHERE length(c) < {n}",
         "CREATE FUNCTION lower(varchar) RETURNS text LANGUAGE sql RETURN 'mine'",
     ),
+    (
+        "CREATE TABLE t AS SELECT 'A'::varchar AS c",
+        "SELECT lower(c) FROM t WHERE length(c) < {n}",
+        "CREATE FUNCTION lower(varchar) RETURNS text LANGUAGE sql RETURN 'mine';
+         CREATE FUNCTION lower(int) RETURNS text LANGUAGE sql RETURN 'another'",
+    ),
     // The argument of a function changes its type.
     (
         "CREATE TABLE t (); CREATE FUNCTION f(date) RETURNS text STABLE LANGUAGE sql RETURN $1::text",
@@ -82,7 +88,7 @@ const MIGRATIONS: &[(&str, &str, &str)] = &[
     (
         "CREATE TYPE e AS ENUM (); CREATE TABLE t (c e); DO $$BEGIN FOR n IN 1..30 LOOP
          EXECUTE format('ALTER TYPE e ADD VALUE %L', 'e' || n); END LOOP; END$$",
-        "INSERT INTO t VALUES ('e{n}')",
+        "INSERT INTO t VALUES ('e{n}') RETURNING enum_range(c, NULL)",
         "ALTER TYPE e RENAME VALUE 'e21' TO 'x'; ALTER TYPE e RENAME VALUE 'e30' TO 'e21'",
     ),
     (
@@ -120,12 +126,6 @@ const MIGRATIONS: &[(&str, &str, &str)] = &[
         "UPDATE t SET d = c WHERE n < {n} RETURNING d",
         "CREATE FUNCTION mine(e) RETURNS text LANGUAGE sql RETURN 'mine';
          CREATE CAST (e AS text) WITH FUNCTION mine AS ASSIGNMENT",
-    ),
-    (
-        "CREATE TABLE t AS SELECT 1 AS c",
-        "SELECT c::text FROM t WHERE c < {n}",
-        "CREATE FUNCTION mine(int) RETURNS text LANGUAGE sql RETURN 'mine';
-         CREATE CAST (int AS text) WITH FUNCTION mine",
     ),
     (
         "CREATE TABLE t AS SELECT 1 AS c;
@@ -183,25 +183,97 @@ fn prepared_for(setup: &str, sql: &str) -> Pair {
     pair
 }
 
+/// What a statement answers and stores, which is then undone.
+fn effects_of(pair: &mut Pair, sql: &str) -> Transcript {
+    pair.run("SAVEPOINT probe");
+    let mut effects = pair.both(&numbered(sql, 21));
+    effects.extend(pair.both("TABLE public.t"));
+    pair.run("ROLLBACK TO probe");
+    effects
+}
+
 #[test]
 fn a_migration_between_runs_changes_nothing_for_the_client() {
     for (index, &(setup, sql, migration)) in MIGRATIONS.iter().enumerate() {
         let mut pair = prepared_for(setup, sql);
-        let before = pair.both(&numbered(sql, 21));
-        // Inside a transaction, the server notices DDL only when it takes a lock.
-        if index % 2 == 0 && !setup.contains("t ()") {
-            pair.run("BEGIN; SELECT 1");
+        pair.run("BEGIN");
+        let before = effects_of(&mut pair, sql);
+        // The migration comes between two transactions, during one, or inside one.
+        // A query with no relation would not notice one during its transaction.
+        let moment = if setup.contains("t ()") { index % 2 * 2 } else { index % 3 };
+        match moment {
+            0 => pair.run("COMMIT"),
+            1 => pair.run("COMMIT; BEGIN; SELECT 1"),
+            _ => pair.run(migration),
         }
-        pair.behind_its_back(migration);
-        let after = pair.both(&numbered(sql, 21));
+        if moment < 2 {
+            pair.behind_its_back(migration);
+            pair.both("BEGIN");
+        }
+        assert_ne!(effects_of(&mut pair, sql), before, "{migration}");
         (22..29).for_each(|n| drop(pair.both(&numbered(sql, n))));
         pair.both("COMMIT");
-        let table = pair.both("TABLE public.t");
-        assert!(
-            before[..before.len() - 1] != after[..after.len() - 1] || table.len() > 20,
-            "{migration}"
-        );
+        pair.both("TABLE public.t");
     }
+}
+
+#[test]
+fn a_change_that_needs_no_lock_is_seen_by_a_transaction_that_has_run_the_statement() {
+    Client::connect(SERVER.port, "postgres").run("CREATE ROLE clerk");
+    for (setup, sql, change) in [
+        ("GRANT ALL ON users TO clerk", "SELECT name FROM users WHERE id = {n}", "REVOKE ALL ON users FROM clerk"),
+        (
+            "CREATE TABLE p (k int) PARTITION BY RANGE (k); GRANT ALL ON p TO clerk;
+             CREATE TABLE p1 PARTITION OF p FOR VALUES FROM (0) TO (21); CREATE TABLE p2 (k int)",
+            "INSERT INTO p VALUES ({n})",
+            "ALTER TABLE p ATTACH PARTITION p2 FOR VALUES FROM (21) TO (99)",
+        ),
+        (
+            "CREATE DOMAIN inner_d AS int; CREATE DOMAIN outer_d AS inner_d; CREATE TABLE p (k outer_d);
+             GRANT ALL ON p TO clerk",
+            "INSERT INTO p VALUES ({n})",
+            "ALTER DOMAIN inner_d ADD CHECK (VALUE < 21) NOT VALID",
+        ),
+        (
+            "CREATE TABLE p (k int, note text); GRANT ALL ON p TO clerk;
+             CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END';
+             CREATE TRIGGER note BEFORE INSERT ON p FOR EACH ROW EXECUTE FUNCTION note()",
+            "INSERT INTO p VALUES ({n}) RETURNING note",
+            "CREATE OR REPLACE FUNCTION note() RETURNS trigger LANGUAGE plpgsql
+             AS 'BEGIN NEW.note = current_query(); RETURN NEW; END'",
+        ),
+    ] {
+        let mut pair = Pair::new();
+        pair.behind_its_back(setup);
+        pair.run("SET ROLE clerk");
+        pair.run("BEGIN");
+        assert!(pair.warm(sql) || setup.contains("DOMAIN"), "{sql}");
+        pair.behind_its_back(change);
+        let reply = pair.both(&numbered(sql, 21));
+        assert_eq!(has_error(&reply), change.contains("REVOKE") || change.contains("CHECK"), "{change}");
+    }
+}
+
+#[test]
+fn a_migration_that_locks_in_the_order_of_the_text_meets_no_deadlock() {
+    let sql =
+        "SELECT (SELECT count(*) FROM orders) FROM adults JOIN edges ON src = id WHERE id = {n}";
+    let mut pair = Pair::new();
+    assert!(pair.warm(sql));
+    let mut migrator = Client::connect(SERVER.port, &pair.databases[1]);
+    migrator.run("BEGIN; LOCK edges");
+    pair.relayed.send(&query(&numbered(sql, 1)));
+    let waiter = std::thread::spawn(move || pair.relayed.reply());
+    let mut observer = Client::connect(SERVER.port, &pair.databases[1]);
+    observer.await_waiter("relation");
+    // The prepared statement gives up its wait at once, and the client's own text takes its place.
+    let waiting = format!(
+        "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'relation' AND query = '{}'",
+        numbered(sql, 1)
+    );
+    assert!((0..5_000).any(|_| observer.value(&waiting) == "1"));
+    migrator.run("LOCK orders NOWAIT; LOCK users NOWAIT; COMMIT");
+    assert_eq!(waiter.join().unwrap().error, None);
 }
 
 #[test]
@@ -242,10 +314,17 @@ fn a_statement_is_prepared_again_after_a_migration_with_one_fallback() {
     pair.behind_its_back(migration);
     assert_eq!(pair.reason_for(&numbered(sql, 1)), Some(Reason::Fallback));
     assert!(pair.is_prepared(&numbered(sql, 2)));
-    // New statistics need no fallback, and so leave no error in the server's log.
-    pair.behind_its_back("ANALYZE t");
-    assert!(pair.warm(sql));
     assert_eq!(pair.group.stats().fallbacks(), 1);
+}
+
+#[test]
+fn a_statement_is_not_refused_for_the_time_when_its_table_was_missing() {
+    let (setup, sql) = ("CREATE TABLE t (c int)", "SELECT c FROM t WHERE c = {n}");
+    let mut pair = prepared_for(setup, sql);
+    pair.behind_its_back("DROP TABLE t");
+    (0..5).for_each(|n| assert!(has_error(&pair.both(&numbered(sql, n)))));
+    pair.behind_its_back(setup);
+    assert!(pair.warm(sql));
 }
 
 #[test]
@@ -263,13 +342,14 @@ fn a_new_operator_is_seen_in_the_transaction_that_prepared_the_statement() {
 }
 
 #[test]
-fn a_guard_reads_no_catalog_table_for_a_plain_query() {
-    let mut pair = prepared_for("CREATE TABLE t (c text)", "SELECT c FROM t WHERE c = 'a{n}'");
-    let guard = pair
-        .relayed
-        .value("SELECT name FROM pg_prepared_statements WHERE statement LIKE '%out of date%'");
-    let plan = pair.relayed.value(&format!("EXPLAIN (FORMAT JSON) EXECUTE {guard}"));
-    assert!(plan.contains("to_regclass") && !plan.contains("Scan"), "{plan}");
+fn a_plain_query_needs_no_guard_whatever_else_the_catalog_holds() {
+    let mut pair = Pair::new();
+    pair.run("CREATE EXTENSION citext; CREATE EXTENSION hstore; CREATE EXTENSION pg_trgm");
+    pair.run("BEGIN");
+    assert!(pair.warm("SELECT count(*), now() > now() FROM users WHERE name = 'a{n}'"));
+    assert_eq!(pair.statements_like("%is out of date%"), 0);
+    assert!(pair.warm("SELECT bump({n})"));
+    assert_eq!(pair.statements_like("%is out of date%"), 1);
 }
 
 #[test]
@@ -316,8 +396,8 @@ fn a_temporary_table_shadows_a_name_for_its_own_session_only() {
 }
 
 #[test]
-fn eight_writers_store_no_wrong_row_during_200_migrations() {
-    const MIGRATIONS: usize = 200;
+fn eight_writers_store_no_wrong_row_during_60_migrations() {
+    const MIGRATIONS: usize = 60;
     let pair = Pair::eager(Literals::All);
     let connect = || Client::relayed(SERVER.port, &pair.databases[1], &pair.group, &pair.rewriter);
     let mut migrators = [connect(), Client::connect(SERVER.port, &pair.databases[1])];

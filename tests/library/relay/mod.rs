@@ -1,11 +1,14 @@
 //! The relay. Most of these compare it, message for message, with a direct connection to a real
 //! server.
 
+mod batches;
 mod bounds;
 mod differences;
 mod forms;
 mod hosts;
+mod ledger;
 mod migrations;
+mod orders;
 mod plans;
 mod random;
 mod scripted;
@@ -89,16 +92,18 @@ impl Pair {
     }
 
     /// With the settings that the proxy has by default.
-    fn new() -> Pair {
+    fn by_default() -> Pair {
         Pair::with(RewriterConfig::default().skip_first_sight(true), RelayConfig::default())
     }
 
-    /// A statement is prepared after its first run.
+    /// With those of `--eager`, so that no test can pass because preparing would not have paid.
+    fn new() -> Pair {
+        Pair::with(RewriterConfig::default().skip_first_sight(true), eager())
+    }
+
+    /// A statement is prepared on its second run.
     fn eager(literals: Literals) -> Pair {
-        Pair::with(
-            RewriterConfig::default().literals(literals),
-            RelayConfig::default().hot_after(1),
-        )
+        Pair::with(RewriterConfig::default().literals(literals), eager())
     }
 
     /// Two more clients of the same databases and group.
@@ -172,6 +177,10 @@ impl Pair {
         );
         self.relayed.value(&sql).parse().unwrap()
     }
+}
+
+fn eager() -> RelayConfig {
+    RelayConfig::default().eager(true)
 }
 
 fn numbered(sql: &str, n: usize) -> String {

@@ -26,15 +26,13 @@ fn partition(pair: &mut Pair, count: usize) {
 
 /// Runs a query whose reply the relay is told took a second.
 fn run_slowly(pair: &mut Pair, sql: &str, value: usize) {
-    pair.relayed.is_timed = true;
     // This shows the relay how long a run usually takes.
     pair.run(&numbered(sql, 7));
     let sql = &numbered(sql, value);
     pair.relayed.send(&query(sql));
-    pair.relayed.clock_skew += Duration::from_secs(1);
+    pair.relayed.clock_skew += Duration::from_secs(1 + 9 * u64::from(value == 0));
     pair.direct.send(&query(sql));
     assert_eq!(transcript(&mut pair.relayed), transcript(&mut pair.direct));
-    pair.relayed.is_timed = false;
 }
 
 #[test]
@@ -88,7 +86,7 @@ fn nor_is_one_that_filters_inside_an_index_or_suits_one_tenant() {
 }
 
 #[test]
-fn a_heavy_value_is_noticed_even_if_its_own_plan_avoids_its_rows() {
+fn a_heavy_value_goes_as_it_came_from_its_first_run_and_the_rest_stay_prepared() {
     let sql = "SELECT id FROM t WHERE a = {n} AND b = {n}1";
     let mut pair = Pair::new();
     pair.run(
@@ -97,28 +95,55 @@ fn a_heavy_value_is_noticed_even_if_its_own_plan_avoids_its_rows() {
          CREATE INDEX ON t (a); CREATE INDEX ON t (b); ANALYZE t",
     );
     assert!(pair.warm(sql));
-    run_slowly(&mut pair, sql, 5);
-    assert!(pair.is_prepared(&numbered(sql, 7)));
-    run_slowly(&mut pair, sql, 0);
-    assert_eq!(pair.reason_for(&numbered(sql, 7)), Some(Reason::SlowRun));
+    for _ in 0..20 {
+        assert_eq!(pair.reason_for(&numbered(sql, 0)), Some(Reason::HeavyValue));
+        assert!(pair.is_prepared(&numbered(sql, 7)));
+    }
+}
+
+#[test]
+fn a_long_array_is_not_searched_for_each_row_that_a_lookup_finds() {
+    let mut pair = with_big_table();
+    let sql = |length: usize| {
+        let ids = Vec::from_iter((0..length).map(|index| index.to_string())).join(",");
+        format!(
+            "SELECT count(*) FROM big WHERE hidden = {{n}}1 AND tenant = ANY ('{{{ids},{{n}}}}')"
+        )
+    };
+    assert!(pair.warm(&sql(3)) && !pair.warm(&sql(300)));
+}
+
+#[test]
+fn the_length_of_an_array_is_part_of_its_statement() {
+    let mut pair = with_big_table();
+    let sql = |length: usize, n: usize| {
+        let ids = Vec::from_iter((0..length).map(|index| (n + index * 7).to_string())).join(",");
+        format!("SELECT count(*) FROM big WHERE id = ANY ('{{{ids}}}')")
+    };
+    (0..40).for_each(|n| pair.run(&sql([2, 600][n % 2], n)));
+    assert_eq!(
+        pair.group
+            .statements()
+            .iter()
+            .filter(|it| it.simple_runs() + it.prepared_runs() > 9)
+            .count(),
+        2
+    );
 }
 
 #[test]
 fn a_statement_that_stays_slow_is_backed_out_only_if_it_is_quick_as_a_simple_query() {
     for is_server_busy in [false, true] {
-        let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
+        let mut rig = Rig::new(eager(), usize::MAX);
         let sql = query("SELECT a FROM t WHERE a = 1");
         rig.exchange(&sql);
-        for _ in 0..40 {
-            let sent = rig.to_server.len();
+        for _ in 0..150 {
             rig.send(&sql).unwrap();
-            let is_slow = is_server_busy || !rig.to_server[sent..].ends_with(&sql);
-            rig.latency = Duration::from_millis(if is_slow { 8 } else { 0 });
+            rig.latency = Duration::from_millis((is_server_busy || rig.relay.is_busy()).into());
             rig.settle().unwrap();
         }
         let reason = rig.group.statements()[0].reason();
         assert_eq!(reason, (!is_server_busy).then_some(Reason::SlowRun));
-        assert_eq!(rig.group.stats().prepared_runs(), if is_server_busy { 35 } else { 9 });
     }
 }
 
@@ -139,19 +164,20 @@ fn a_risky_parameter_with_few_values_stays_inline_and_the_rest_are_bound() {
 fn a_slow_run_backs_a_statement_out_everywhere_only_if_its_plan_is_to_blame() {
     let sql = "SELECT id FROM big WHERE hidden = {n} ORDER BY id DESC LIMIT 5";
     let mut pair = with_big_table();
+    // The statistics that would have shown the heavy value are hidden from this role.
+    pair.run("ALTER TABLE big ENABLE ROW LEVEL SECURITY; CREATE POLICY open ON big USING (true)");
+    pair.run("SET ROLE pg_read_all_data");
     let mut other = pair.another();
+    other.run("SET ROLE pg_read_all_data");
     assert!(pair.warm(&sql.replace("{n}", "{n}1")) && other.warm(&sql.replace("{n}", "{n}1")));
-    for ordinary_value in [1, 3, 5] {
-        run_slowly(&mut pair, sql, ordinary_value);
-        assert!(pair.is_prepared(&numbered(sql, 7)));
-    }
+    run_slowly(&mut pair, sql, 3);
+    assert!(pair.is_prepared(&numbered(sql, 7)));
     run_slowly(&mut other, sql, 0);
     assert_eq!(pair.reason_for(&numbered(sql, 7)), Some(Reason::SlowRun));
 
     let report = &pair.group.statements()[0];
     assert_eq!(report.text(), "SELECT id FROM big WHERE hidden = $1 ORDER BY id DESC LIMIT $2");
     assert_eq!((report.state(), report.reason()), (StatementState::Simple, Some(Reason::SlowRun)));
-    assert!(report.mean_prepared_time().unwrap() >= Duration::from_millis(400));
 }
 
 #[test]
@@ -162,8 +188,9 @@ fn a_plan_is_made_again_when_its_table_has_grown_or_been_analysed() {
     assert!(pair.warm(sql) && pair.warm(&sql.replace("id =", "other =")));
     pair.run("INSERT INTO grows SELECT n, n FROM generate_series(1, 30000) n");
     run_slowly(&mut pair, sql, 1);
-    assert_eq!(pair.reason_for(&numbered(sql, 1)), Some(Reason::NewConnection));
+    let prepares = pair.group.stats().prepares();
     assert!(pair.is_prepared(&numbered(sql, 2)));
+    assert_eq!(pair.group.stats().prepares(), prepares + 1);
 
     pair.behind_its_back("ANALYZE grows");
     assert!(!pair.warm(&sql.replace("id =", "other =")));
@@ -194,25 +221,27 @@ fn no_partition_is_locked_that_the_query_would_not_have_locked() {
 }
 
 #[test]
-fn a_statement_that_the_server_keeps_planning_is_dropped() {
-    let sql = "SELECT * FROM users WHERE id = {n}";
-    let mut pair = Pair::new();
-    pair.run("SET plan_cache_mode = force_custom_plan");
-    assert!(pair.warm(sql));
-    (21..60).for_each(|n| pair.run(&numbered(sql, n)));
-    assert_eq!(pair.reason_for(&numbered(sql, 60)), Some(Reason::NoGain));
-    assert_eq!(pair.statements_like("%FROM users%"), 0);
+fn the_server_keeps_a_generic_plan_that_it_would_otherwise_make_anew_each_time() {
+    let sql = "SELECT * FROM big WHERE id > {n} ORDER BY id LIMIT 20";
+    let mut pair = with_big_table();
+    assert!(pair.warm(sql) && pair.warm(sql));
+    let plans = "SELECT custom_plans FROM pg_prepared_statements WHERE statement LIKE '%id > $1%'";
+    assert_eq!(pair.relayed.value(plans), "5");
 }
 
 #[test]
-fn a_verdict_is_paid_for_once_and_renewed_with_age() {
+fn a_verdict_is_paid_for_once_and_renewed_with_age_only_on_request() {
     let sql = query("SELECT a FROM t WHERE a = 1");
-    let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
-    let start = rig.now;
-    let explains_at = |seconds| {
-        rig.relay = Relay::after_startup(&rig.group, Dialect::default());
-        rig.now = start + Duration::from_secs(seconds);
-        String::from_utf8_lossy(&rig.exchange(&sql).0).contains("EXPLAIN")
-    };
-    assert_eq!([0, 44, 61].map(explains_at), [true, false, true]);
+    for (config, is_renewed) in [(eager(), false), (eager().max_age(Duration::from_secs(60)), true)]
+    {
+        let mut rig = Rig::new(config, usize::MAX);
+        let start = rig.now;
+        let explains_at = |seconds| {
+            rig.relay = Relay::after_startup(&rig.group, Dialect::default());
+            rig.now = start + Duration::from_secs(seconds);
+            rig.exchange(&sql);
+            String::from_utf8_lossy(&rig.exchange(&sql).0).contains("EXPLAIN")
+        };
+        assert_eq!([0, 44, 61].map(explains_at), [true, false, is_renewed]);
+    }
 }

@@ -15,6 +15,11 @@ const QUERIES: &[&str] = &[
     "SELECT count(*) FROM t WHERE e = 'b' AND id < {n}",
     "DELETE FROM t WHERE id = {n}",
     "SELECT public.f({n}), 10 / (id - {n}) FROM users WHERE id = 5",
+    // In these a condition guards a cast or a volatile call.
+    "SELECT count(*) FROM public.fields WHERE kind IN (0, 0, 0, 0, {n}0) AND value::int > {n}",
+    "SELECT count(*) FROM public.fields WHERE kind = {n} % 1 AND value::int > {n}",
+    "SELECT id FROM public.fields WHERE id > {n}0 AND nextval('public.calls') > 0 LIMIT 1",
+    "SELECT last_value + {n} FROM public.calls",
 ];
 const CHANGES: &[&str] = &[
     "BEGIN",
@@ -46,6 +51,14 @@ const DDL: &[&str] = &[
     "CREATE OR REPLACE FUNCTION public.f(int) RETURNS int LANGUAGE sql RETURN -1",
     "DROP FUNCTION IF EXISTS public.f(int)",
     "ANALYZE public.t",
+    "DO $$BEGIN ALTER TABLE public.t ALTER c TYPE text; END$$",
+];
+/// These take no lock that a reader holds, so they can be made while its transaction is open.
+const QUIET_DDL: &[&str] = &[
+    "CREATE TABLE IF NOT EXISTS other.t (id int, c text, e text)",
+    "ALTER TYPE e RENAME VALUE 'a' TO 'x'; ALTER TYPE e RENAME VALUE 'b' TO 'a'; ALTER TYPE e RENAME VALUE 'x' TO 'b'",
+    "CREATE OR REPLACE FUNCTION public.f(int) RETURNS int LANGUAGE sql RETURN -2",
+    "DROP FUNCTION IF EXISTS public.f(int)",
 ];
 
 #[derive(Clone, Debug)]
@@ -61,12 +74,14 @@ enum Action {
         sql: &'static str,
         is_through_relay: bool,
     },
+    MigrateQuietly(&'static str),
 }
 
 fn action() -> impl Strategy<Value = Action> {
     use proptest::sample::select;
     prop_oneof![
         12 => (select(QUERIES), 0..9_usize, any::<bool>()).prop_map(|(sql, first_value, is_unnamed)| Action::Query { sql, first_value, is_unnamed }),
+        1 => select(QUIET_DDL).prop_map(Action::MigrateQuietly),
         5 => select(CHANGES).prop_map(Action::Change),
         1 => (select(DDL), any::<bool>()).prop_map(|(sql, is_through_relay)| Action::Migrate { sql, is_through_relay }),
     ]
@@ -80,7 +95,10 @@ proptest! {
         let first = Pair::new();
         first.behind_its_back(
             "CREATE SCHEMA other; CREATE TYPE e AS ENUM ('a', 'b'); CREATE TABLE t (id int, c date, e e);
-             CREATE FUNCTION f(numeric) RETURNS int STABLE LANGUAGE sql RETURN $1::int",
+             CREATE FUNCTION f(numeric) RETURNS int STABLE LANGUAGE sql RETURN $1::int;
+             CREATE SEQUENCE calls; CREATE TABLE fields AS SELECT id, id % 2 AS kind,
+                 CASE id % 2 WHEN 0 THEN id::text ELSE 'word' END AS value FROM generate_series(1, 200) id;
+             ANALYZE fields",
         );
         let mut pairs = [first.another(), first.another(), first];
         for (index, action) in script {
@@ -100,10 +118,14 @@ proptest! {
                 Action::Migrate { sql, is_through_relay: true } => {
                     end_transactions(&mut pairs, Some(index));
                     pairs[index].both(sql);
+                    // Inside a transaction, the session's own queries are the first to meet it.
+                    for sql in QUERIES {
+                        pairs[index].both(&numbered(sql, 1));
+                    }
                     pairs[index].both("COMMIT");
                 }
+                Action::MigrateQuietly(sql) => pairs[index].behind_its_back(sql),
                 Action::Migrate { sql, is_through_relay: false } => {
-                    // When an open transaction notices DDL depends on which locks it takes next.
                     end_transactions(&mut pairs, None);
                     pairs[index].behind_its_back(sql);
                 }

@@ -10,8 +10,8 @@ use crate::support::mock::{Rig, kinds, message, report, without_names};
 const SELECT: &str = "SELECT a FROM t WHERE a = 7";
 
 fn prepared() -> Rig {
-    let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
-    rig.exchange(&query(SELECT));
+    let mut rig = Rig::new(eager(), usize::MAX);
+    (0..2).for_each(|_| drop(rig.exchange(&query(SELECT))));
     rig
 }
 
@@ -24,17 +24,18 @@ fn kinds_of(rig: &mut Rig, bytes: &[u8]) -> [String; 2] {
 #[test]
 fn a_prepared_run_is_one_round_trip_of_few_messages() {
     let mut rig = prepared();
-    assert_eq!(kinds_of(&mut rig, &query(SELECT)), ["BBEDES", "TDCZ"]);
-    assert_eq!(kinds_of(&mut rig, &batch(SELECT, &[])), ["BBECDES", "12TDCZ"]);
+    assert_eq!(kinds_of(&mut rig, &query(SELECT)), ["BDDES", "TDCZ"]);
+    assert_eq!(kinds_of(&mut rig, &batch(SELECT, &[])), ["BDDES", "12TDCZ"]);
     rig.exchange(&query("BEGIN"));
+    assert_eq!(kinds_of(&mut rig, &query(SELECT)), ["BDDECS", "TDCZ"]);
     rig.exchange(&query(SELECT));
-    assert_eq!(kinds_of(&mut rig, &query(SELECT)), ["BEBBEBEDECS", "TDCZ"]);
+    assert_eq!(kinds_of(&mut rig, &query(SELECT)), ["BEBEBDBEDECS", "TDCZ"]);
 }
 
 #[test]
 fn the_bytes_do_not_depend_on_the_chunking() {
     let play = |chunk| {
-        let mut rig = Rig::new(RelayConfig::default().capacity(1), chunk);
+        let mut rig = Rig::new(eager().capacity(1), chunk);
         let other = batch("SELECT b FROM t WHERE b IN (1, 2, 3)", &[]);
         for (index, bytes) in [
             query(SELECT),
@@ -48,7 +49,7 @@ fn the_bytes_do_not_depend_on_the_chunking() {
         .iter()
         .enumerate()
         {
-            rig.mock.fault = (index == 3).then_some((4, "0A000"));
+            rig.mock.fault = (index == 3).then_some((1, "0A000"));
             rig.exchange(bytes);
         }
         assert_eq!((rig.group.stats().prepared_runs(), rig.group.stats().fallbacks()), (2, 1));
@@ -59,16 +60,16 @@ fn the_bytes_do_not_depend_on_the_chunking() {
 
 #[test]
 fn whichever_message_fails_the_client_gets_one_answer_and_nothing_runs_twice() {
-    for (open, request, earlier_runs) in ["", "BEGIN"]
+    for (open, request, earlier_runs) in [&[][..], &["BEGIN"], &["BEGIN", ""]]
         .into_iter()
         .flat_map(|open| [query(SELECT), batch(SELECT, &[])].map(|request| (open, request)))
-        .flat_map(|(open, request)| [0, 1].map(|runs| (open, request.clone(), runs)))
+        .flat_map(|(open, request)| [1, 2].map(|runs| (open, request.clone(), runs)))
     {
         for code in ["0A000", "26000", "53200", "57014", "40P01"] {
             for countdown in 0.. {
-                let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
+                let mut rig = Rig::new(eager(), usize::MAX);
                 (0..earlier_runs).for_each(|_| drop(rig.exchange(&request)));
-                rig.exchange(&query(open));
+                open.iter().for_each(|sql| drop(rig.exchange(&query(sql))));
                 (rig.mock.fault, rig.mock.executions) = (Some((countdown, code)), 0);
                 let [_, reply] = kinds_of(&mut rig, &request);
                 if !rig.mock.sent_fault {
@@ -81,7 +82,7 @@ fn whichever_message_fails_the_client_gets_one_answer_and_nothing_runs_twice() {
                     "{story}"
                 );
                 let expected = match (open, reply.contains('E')) {
-                    ("", _) => TransactionStatus::Idle,
+                    ([], _) => TransactionStatus::Idle,
                     (_, true) => TransactionStatus::Failed,
                     (_, false) => TransactionStatus::InTransaction,
                 };
@@ -99,7 +100,7 @@ fn a_cancel_or_deadlock_is_not_retried_and_running_out_of_locks_does_not_repeat(
     for code in ["57014", "40P01", "40001", "55P03"] {
         let mut rig = prepared();
         rig.mock.fault = Some((0, code));
-        assert_eq!(kinds_of(&mut rig, &query(SELECT)), ["BBEDES", "EZ"]);
+        assert_eq!(kinds_of(&mut rig, &query(SELECT)), ["BDDES", "EZ"]);
     }
     let mut rig = prepared();
     rig.mock.fault = Some((0, "53200"));
@@ -114,15 +115,11 @@ fn a_poolers_fatal_error_and_a_warning_of_shutdown_always_reach_the_client() {
         message(b'N', b"SWARNING\0VWARNING\0C57P01\0\0"),
     ];
     for report in reports {
-        for earlier_runs in [0, 1] {
+        for earlier_runs in [1, 2] {
             // The first is in a study, and the second in a run.
-            let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
+            let mut rig = Rig::new(eager(), usize::MAX);
             (0..earlier_runs).for_each(|_| drop(rig.exchange(&query(SELECT))));
             rig.send(&query(SELECT)).unwrap();
-            if earlier_runs == 0 {
-                let replies = rig.next_replies();
-                rig.receive(&replies).unwrap();
-            }
             assert!(rig.relay.is_busy());
             rig.receive(&report).unwrap();
             assert!(rig.to_client.ends_with(&report));
@@ -134,6 +131,7 @@ fn a_poolers_fatal_error_and_a_warning_of_shutdown_always_reach_the_client() {
 fn a_pipeline_is_not_made_to_wait() {
     for request in [query(SELECT), batch(SELECT, &[])] {
         let mut rig = prepared();
+        rig.exchange(&query(""));
         let before = rig.to_server.len();
         rig.send(&request.repeat(50)).unwrap();
         assert_eq!(rig.to_server[before..], request.repeat(50));
@@ -150,7 +148,7 @@ fn a_pipeline_is_not_made_to_wait() {
 #[test]
 fn observing_and_a_capacity_of_zero_send_only_what_the_client_sent() {
     for (config, reason) in [
-        (RelayConfig::default().observe(true), Reason::Observing),
+        (eager().observe(true), Reason::Observing),
         (RelayConfig::default().capacity(0), Reason::Disabled),
     ] {
         let mut rig = Rig::new(config, usize::MAX);
@@ -163,16 +161,39 @@ fn observing_and_a_capacity_of_zero_send_only_what_the_client_sent() {
 
 #[test]
 fn a_pooler_or_a_standby_behind_the_relay_is_noticed() {
-    let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
+    let mut rig = Rig::new(eager(), usize::MAX);
     rig.relay.set_backend_pid(1234);
-    rig.exchange(&query(SELECT));
+    (0..2).for_each(|_| drop(rig.exchange(&query(SELECT))));
     assert_eq!(kinds_of(&mut rig, &query(SELECT))[0], "Q");
+    assert_eq!(rig.mock.statements(), 0);
 
     let mut rig = prepared();
     rig.receive(&message(b'S', b"in_hot_standby\0on\0")).unwrap();
-    assert_eq!(kinds_of(&mut rig, &query(SELECT))[0], "BBEDES");
+    assert_eq!(kinds_of(&mut rig, &query(SELECT))[0], "BDDES");
     rig.exchange(&query("BEGIN"));
+    assert_eq!(kinds_of(&mut rig, &query(SELECT))[0], "BDDECS");
     assert_eq!(kinds_of(&mut rig, &query(SELECT))[0], "Q");
+}
+
+#[test]
+fn a_gateway_with_its_own_key_is_trusted_if_it_passes_on_a_backends_greeting() {
+    let [encoding, version] =
+        [&b"client_encoding\0UTF8\0"[..], b"server_version\x0018.1\0"].map(|it| message(b'S', it));
+    for (greeting, prepared_runs) in [([&encoding, &version], 2), ([&version, &encoding], 0)] {
+        let mut rig = Rig::new(eager(), usize::MAX);
+        rig.relay = Relay::new(&rig.group);
+        let key = message(b'K', &[0, 0, 4, 210, 0, 0, 0, 0]);
+        rig.receive(
+            &[greeting[0], greeting[1], &key, &message(b'Z', b"I")].map(Vec::as_slice).concat(),
+        )
+        .unwrap();
+        (0..3).for_each(|_| drop(rig.exchange(&query(SELECT))));
+        assert_eq!(rig.group.stats().prepared_runs(), prepared_runs);
+        // Another backend lacks the statement, which shows that the gateway is a pooler after all.
+        rig.mock = Default::default();
+        assert_eq!(kinds_of(&mut rig, &query(SELECT))[1], "TDCZ");
+        (0..9).for_each(|_| assert_eq!(kinds_of(&mut rig, &query(SELECT))[0], "Q"));
+    }
 }
 
 #[test]
@@ -202,14 +223,16 @@ fn malformed_frames_and_replies_out_of_turn_are_errors() {
     for reply in
         [message(b'Z', b""), message(b'Z', b"I"), message(b'D', b"\0\0"), message(b'1', b"")]
     {
-        let (mut relay, statement) = (prepared().relay, parameterize(SELECT).unwrap());
+        let (mut relay, mut scratch) = (prepared().relay, Scratch::default());
+        let rewriter = Rewriter::new(RewriterConfig::default().literals(Literals::All));
+        let statement = RelayQuery::new(SELECT, Dialect::default(), &rewriter, &mut scratch);
         relay.send_query(&statement, Instant::now(), &mut Vec::new()).unwrap();
         assert_eq!(
             relay.send_query(&statement, Instant::now(), &mut Vec::new()).unwrap_err().kind(),
             ErrorKind::Busy
         );
         assert_eq!(
-            relay.receive(&reply, &mut Vec::new(), |_| {}).unwrap_err().kind(),
+            relay.receive_at(&reply, Instant::now(), &mut Vec::new(), |_| {}).unwrap_err().kind(),
             ErrorKind::Protocol
         );
     }
@@ -219,36 +242,19 @@ fn malformed_frames_and_replies_out_of_turn_are_errors() {
 fn rows_are_slices_of_the_input() {
     let mut relay = Relay::after_startup(&RelayGroup::default(), Dialect::default());
     let (rows, mut slices) = (message(b'D', b"\0\x01\0\0\0\x017").repeat(3), Vec::new());
-    relay.receive(&rows, &mut Vec::new(), |bytes| slices.push(bytes.as_ptr_range())).unwrap();
+    relay
+        .receive_at(&rows, Instant::now(), &mut Vec::new(), |bytes| {
+            slices.push(bytes.as_ptr_range())
+        })
+        .unwrap();
     assert_eq!(slices, [rows.as_ptr_range()]);
-}
-
-#[test]
-fn a_distant_server_gets_a_study_in_five_parts() {
-    let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
-    rig.latency = std::time::Duration::from_millis(20);
-    let prepares = [(); 6].map(|()| {
-        rig.exchange(&query(SELECT));
-        rig.group.stats().prepares()
-    });
-    assert_eq!(prepares, [0, 0, 0, 0, 1, 1]);
-}
-
-#[test]
-fn the_studies_of_many_statements_in_rotation_all_go_forward() {
-    let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
-    rig.latency = std::time::Duration::from_millis(20);
-    for table in (0..100).cycle().take(400) {
-        rig.exchange(&query(&format!("SELECT a FROM t{table} WHERE id = 1")));
-    }
-    assert_eq!(rig.group.stats().prepares(), 100);
 }
 
 /// The fuzz target and the benchmark would otherwise see only simple queries for these.
 #[test]
-fn the_mock_answers_each_census() {
-    for sql in ["SELECT a FROM t WHERE a = 'b'", "SELECT a::text FROM t WHERE a = 1"] {
-        let mut rig = Rig::new(RelayConfig::default(), usize::MAX);
+fn the_mock_answers_each_question() {
+    for sql in ["SELECT a FROM t WHERE a = 'b'", "SELECT a::text, lower(b) FROM s.t WHERE a = 1"] {
+        let mut rig = Rig::new(eager(), usize::MAX);
         for _ in 0..4 {
             rig.exchange(&query(sql));
         }

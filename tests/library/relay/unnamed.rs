@@ -4,8 +4,8 @@ use super::*;
 use crate::support::client::{SYNC, message};
 
 const FLUSH: &[u8] = b"H\0\0\0\x04";
-const DESCRIBE_STATEMENT: &[u8] = b"D\0\0\0\x06S\0";
-const DESCRIBE_PORTAL: &[u8] = b"D\0\0\0\x06P\0";
+pub(super) const DESCRIBE_STATEMENT: &[u8] = b"D\0\0\0\x06S\0";
+pub(super) const DESCRIBE_PORTAL: &[u8] = b"D\0\0\0\x06P\0";
 
 pub(super) fn parse(sql: &str, types: &[u32]) -> Vec<u8> {
     let oids = Vec::from_iter(types.iter().flat_map(|oid| oid.to_be_bytes()));
@@ -35,11 +35,11 @@ fn bind_with(formats: &[u8], values: &[Option<Vec<u8>>], results: &[u8]) -> Vec<
     )
 }
 
-fn bind(values: &[&str]) -> Vec<u8> {
+pub(super) fn bind(values: &[&str]) -> Vec<u8> {
     bind_with(&[], &Vec::from_iter(values.iter().map(|value| Some(value.as_bytes().to_vec()))), &[])
 }
 
-fn execute(most_rows: u32) -> Vec<u8> {
+pub(super) fn execute(most_rows: u32) -> Vec<u8> {
     message(b'E', &[b"\0", &most_rows.to_be_bytes()])
 }
 
@@ -106,7 +106,7 @@ fn formats_and_descriptions_are_the_clients_own() {
                 assert!(warm(&mut pair, |n| {
                     let values = [
                         Some((n as i64).to_be_bytes().to_vec()),
-                        (n % 3 > 0).then(|| b"bob".to_vec()),
+                        (n % 7 > 0).then(|| b"bob".to_vec()),
                     ];
                     [
                         &parse(&numbered(sql, n), &[20]),
@@ -289,7 +289,7 @@ fn a_begin_in_the_same_write_does_not_keep_the_query_simple() {
         pair.run("SELECT age FROM users WHERE id = 1");
         assert_eq!(
             pair.group.stats().prepared_runs() - before,
-            if begin == "BEGIN" { 2 } else { 0 }
+            if begin == "BEGIN" { 2 } else { 1 }
         );
     }
 }

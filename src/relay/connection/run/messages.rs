@@ -1,170 +1,206 @@
 //! The messages of a run, all sent at once.
 
-use std::time::Instant;
-
-use super::{Run, Stage, Step};
-use crate::relay::connection::job::{self, Job};
-use crate::relay::connection::prediction::Opening;
+use super::{Run, Step};
+use crate::relay::catalog::Fixed;
+use crate::relay::connection::Port;
+use crate::relay::connection::cache::Prepared;
+use crate::relay::connection::choice::Place;
+use crate::relay::connection::exchange::Form;
+use crate::relay::connection::job::Job;
+use crate::relay::connection::link::Link;
 use crate::relay::connection::request::Request;
-use crate::relay::connection::statements::{Prepared, Slot};
+use crate::relay::connection::script::{SAVEPOINT, Script};
 use crate::relay::connection::unnamed::Content;
-use crate::relay::connection::{Phase, Relay};
-use crate::relay::proof::is_looked_up;
-use crate::relay::protocol::write::{ALL_ROWS, NO_VALUES, NO_VALUES_FOR_BINARY, Writer};
-use crate::relay::protocol::{FromClient, FromServer, HEADER, Handling, Route, Target};
+use crate::relay::policy::Approval;
+use crate::relay::protocol::write::{self, ALL_ROWS, NO_VALUES};
+use crate::relay::protocol::{FromClient, FromServer, HEADER, Handling, Route, Target, read};
 
 const fn step(route: Route, step: Step) -> Handling<Job> {
     Handling { route, job: Job::Run(step) }
 }
 
-const CHORE: Handling<Job> = step(Route::Hide, Step::Chore);
+pub(super) const CHORE: Handling<Job> = step(Route::Hide, Step::Chore);
+pub(super) const COMMIT: Handling<Job> = step(Route::Hide, Step::Commit);
 
-impl Relay {
-    pub(in crate::relay::connection) fn start_run(
-        &mut self,
-        slot: Slot,
-        now: Instant,
-        to_server: &mut Vec<u8>,
-    ) {
-        let is_in_block = self.is_in_block();
-        self.request.encode_bind();
-        let mut writer = Writer { out: to_server, queue: &mut self.queue };
-        self.statements.close_unused(&mut writer);
-        let Some(prepared) = self.statements.get(slot) else { return };
+/// Whether the Bind must leave any waiting for locks to the client's own text. While it waited, a
+/// kept snapshot would grow too old for the guard.
+pub(super) fn is_impatient(approval: &Approval, place: Place) -> bool {
+    approval.has_several_locks() || approval.findings.catalog_reads > 0 && place.keeps_snapshot
+}
 
+impl Run {
+    /// Writes the members from the current one on.
+    pub(super) fn write(&self, link: &mut Link, port: &mut Port<'_>) {
+        let has_savepoint_parsed = link.unnamed.statement == Content::Savepoint;
+        let script = link.script(port.to_server);
         // An unnamed statement must run in the unnamed portal, which its client may come back to.
         // A simple query gets our named one, which is easily found in an error's context.
-        let ours = self.statements.prefix.as_str();
-        let (portal, aside) = if self.request.is_query() { (ours, "") } else { ("", ours) };
-        let mut script = Script { writer, prepared, portal, aside };
-        if is_in_block {
-            script.set_savepoint(self.unnamed.statement == Content::Savepoint);
+        let (portal, aside) = match self.exchange.form {
+            Form::Query => (script.prefix, ""),
+            Form::Unnamed | Form::Parsed => ("", script.prefix),
+        };
+        let mut flight = Flight { script, portal, aside, has_savepoint_parsed };
+        if self.is_wrapped() && self.current == 0 {
+            flight.script.command("BEGIN", CHORE);
         }
-        script.bind_and_prove(&self.request);
-        if is_in_block {
-            script.release_savepoint(ours, self.statements.has_release);
+        for (index, member) in self.exchange.members.iter().enumerate().skip(self.current) {
+            if index > self.current {
+                flight.milestone(Step::Next);
+            }
+            match &member.choice {
+                Ok(prepared) => {
+                    flight.check(&member.request, prepared, self.place(index));
+                    match self.exchange.form {
+                        Form::Query => flight.execute_query(prepared, self.is_in_block),
+                        form => flight.execute_messages(&member.request, prepared, form),
+                    }
+                }
+                Err(_) => flight.pass(&member.request),
+            }
         }
-        if self.request.is_query() {
-            script.execute_query(is_in_block);
-        } else {
-            script.execute_batch(&self.request);
+        if self.is_wrapped() {
+            flight.script.command("COMMIT", COMMIT);
         }
-        script.writer.sync(step(Route::Forward, Step::Sync));
-
-        if is_in_block || self.unnamed.statement != Content::Savepoint {
-            self.unnamed.statement = Content::Stale;
-        }
-        self.unnamed.has_our_portal = is_in_block && self.request.is_query();
-        self.unnamed.owe_nothing();
-        self.prediction.opening = Opening::None;
-        self.held.clear();
-        self.phase = Phase::Running(Run {
-            slot,
-            proof: prepared.proof.clone(),
-            stage: if is_in_block { Stage::Opening } else { Stage::Proving },
-            is_in_block,
-            sent_at: now,
-            check_interval: prepared.check_interval,
-            has_new_stamp: false,
-            gave_notice: false,
-        });
+        flight.script.writer.sync(COMMIT);
     }
 }
 
-struct Script<'a> {
-    writer: Writer<'a, Job>,
-    prepared: &'a Prepared,
-    /// The portal of the statement itself, and the one for the guard and for RELEASE.
+struct Flight<'a> {
+    script: Script<'a>,
+    /// The portal of the statement itself, and the one for its checks.
     portal: &'a str,
     aside: &'a str,
+    /// The unnamed statement will be our SAVEPOINT by now.
+    has_savepoint_parsed: bool,
 }
 
-impl Script<'_> {
-    fn set_savepoint(&mut self, is_parsed: bool) {
+impl Flight<'_> {
+    fn milestone(&mut self, milestone: Step) {
+        self.script.writer.queue.push_turn(step(Route::Milestone, milestone));
+    }
+
+    fn pass(&mut self, request: &Request) {
+        for message in read::messages(&request.messages) {
+            self.script.writer.copy(message, step(Route::Forward, Step::AsItCame));
+        }
+        self.has_savepoint_parsed = false;
+    }
+
+    /// Binds the statement, and makes sure that it is exact.
+    fn check(&mut self, request: &Request, prepared: &Prepared, place: Place) {
+        let approval = &prepared.approval;
+        if place.needs_savepoint {
+            self.set_savepoint(place.form);
+            // Parsing does this only if it meets a relation, and the client's own Parse just has.
+            if place.form != Form::Parsed && !approval.findings.tables.is_empty() {
+                self.ask_fixed(Fixed::CatchUp, Step::Chore);
+            }
+        }
+        self.bind(&request.bind(), prepared, place);
+        self.script.writer.describe(
+            Target::Statement,
+            &prepared.tripwire,
+            step(Route::Hide, Step::Proof),
+        );
+        if approval.findings.catalog_reads > 0 && !place.keeps_snapshot {
+            self.ask_fixed(Fixed::FreshSnapshot, Step::Snapshot);
+        }
+        if let Some(guard) = &prepared.guard {
+            self.ask(guard, NO_VALUES, Step::Proof);
+        }
+        if let (Some(name), Some(preflight)) = (&prepared.preflight, &approval.preflight) {
+            let values = request.values();
+            let values = Vec::from_iter(preflight.params.iter().map(|&index| values[index]));
+            self.ask(name, &write::values(&values, &[]), Step::Preflight);
+        }
+        if place.needs_savepoint {
+            // This can be a named statement: if it has been deallocated, the savepoint is still there.
+            self.ask_fixed(Fixed::Release, Step::Chore);
+        }
+    }
+
+    fn set_savepoint(&mut self, form: Form) {
         let handling = step(Route::Hide, Step::Savepoint);
-        if !is_parsed {
-            self.writer.parse("", job::SAVEPOINT, &[], handling);
+        if form == Form::Parsed {
+            // The unnamed statement may be the one that the client has just parsed.
+            self.script.command(SAVEPOINT, handling);
+        } else {
+            if !std::mem::replace(&mut self.has_savepoint_parsed, true) {
+                self.script.writer.parse("", SAVEPOINT, &[], handling);
+            }
+            self.script.writer.bind("", "", NO_VALUES, handling);
+            self.script.writer.execute("", ALL_ROWS, handling);
         }
-        self.writer.bind("", "", NO_VALUES, handling);
-        self.writer.execute("", ALL_ROWS, handling);
-        self.writer.queue.push_turn(step(Route::Milestone, Step::Savepoint));
+        self.milestone(Step::Savepoint);
     }
 
-    fn bind_and_prove(&mut self, request: &Request) {
-        let Prepared { name, proof, approval, returns_rows, .. } = self.prepared;
-        let check = step(Route::Hide, Step::Proof);
-        let mut witness = proof.witness.as_ref();
-        // A Bind reads its values first and waits for its locks second, and a migration could
-        // rename a label meanwhile. Describing a statement that returns rows takes its locks.
-        if approval.types.iter().copied().any(is_looked_up)
-            && let Some(locker) = if *returns_rows { Some(name) } else { witness.take() }
-        {
-            self.writer.describe(Target::Statement, locker, check);
+    fn bind(&mut self, values: &[u8], prepared: &Prepared, place: Place) {
+        let is_impatient = is_impatient(&prepared.approval, place);
+        if is_impatient {
+            let impatience = self.script.fixed(Fixed::Impatience, CHORE);
+            self.script.writer.bind(self.aside, &impatience, NO_VALUES, CHORE);
+            self.script.writer.execute(self.aside, 1, CHORE);
         }
-        self.writer.bind(self.portal, name, request.bind(), step(Route::Hold, Step::Bind));
-        if let Some(witness) = witness {
-            self.writer.describe(Target::Statement, witness, check);
-        }
-        if let Some(guard) = &proof.guard {
-            self.writer.bind(
-                self.aside,
-                guard,
-                NO_VALUES_FOR_BINARY,
-                step(Route::Hide, Step::Proof),
-            );
-            // Its one row is all that is asked for, so it never completes. A statement that did
-            // would start `statement_timeout` afresh.
-            self.writer.execute(self.aside, 1, step(Route::Capture, Step::Proof));
+        let writer = &mut self.script.writer;
+        writer.bind(self.portal, &prepared.name, values, step(Route::Hide, Step::Bind));
+        if is_impatient {
+            writer.execute(self.aside, 1, CHORE);
             self.close_aside();
+        } else if prepared.approval.looks_values_up() {
+            writer.close(Target::Portal, self.portal, CHORE);
+            writer.bind(self.portal, &prepared.name, values, step(Route::Hide, Step::Bind));
         }
     }
 
-    /// This statement can be a named one: if it has been deallocated, the savepoint is still there.
-    fn release_savepoint(&mut self, name: &str, is_parsed: bool) {
-        if !is_parsed {
-            self.writer.close(Target::Statement, name, CHORE);
-            self.writer.parse(name, job::RELEASE, &[], step(Route::Hide, Step::ParseRelease));
-        }
-        self.writer.bind(self.aside, name, NO_VALUES, CHORE);
-        self.writer.execute(self.aside, ALL_ROWS, CHORE);
+    fn ask_fixed(&mut self, fixed: Fixed, purpose: Step) {
+        let name = self.script.fixed(fixed, CHORE);
+        self.ask(&name, NO_VALUES, purpose);
+    }
+
+    /// Only one row is asked for, so a check never completes. A statement that did would start
+    /// `statement_timeout` afresh.
+    fn ask(&mut self, name: &str, values: &[u8], purpose: Step) {
+        self.script.writer.bind(self.aside, name, values, step(Route::Hide, purpose));
+        self.script.writer.execute(self.aside, 1, step(Route::Hide, purpose));
         self.close_aside();
     }
 
     /// The unnamed portal needs no closing, since the next Bind replaces it.
     fn close_aside(&mut self) {
         if !self.aside.is_empty() {
-            self.writer.close(Target::Portal, self.aside, CHORE);
+            self.script.writer.close(Target::Portal, self.aside, CHORE);
         }
     }
 
-    fn execute_query(&mut self, is_in_block: bool) {
-        self.writer.queue.push_turn(step(Route::Milestone, Step::Proven));
-        let result = step(Route::Hold, Step::Result);
-        if self.prepared.returns_rows {
-            self.writer.describe(Target::Portal, self.portal, result);
+    fn execute_query(&mut self, prepared: &Prepared, is_in_block: bool) {
+        self.milestone(Step::Proven);
+        let (writer, result) = (&mut self.script.writer, step(Route::Hold, Step::Result));
+        if prepared.approval.returns_rows {
+            writer.describe(Target::Portal, self.portal, result);
         }
-        self.writer.execute(self.portal, ALL_ROWS, result);
+        writer.execute(self.portal, ALL_ROWS, result);
         // An open portal would keep its snapshot for the rest of the transaction.
         if is_in_block {
-            self.writer.close(Target::Portal, self.portal, CHORE);
+            writer.close(Target::Portal, self.portal, CHORE);
         }
     }
 
     /// Follows the client's own messages, so that its replies come in the order that it asked for.
-    fn execute_batch(&mut self, request: &Request) {
+    fn execute_messages(&mut self, request: &Request, prepared: &Prepared, form: Form) {
         let result = step(Route::Forward, Step::Result);
         let made_up = |reply| step(Route::Synthesize(reply), Step::Result);
-        for message in request.batch.messages() {
+        if form == Form::Unnamed {
+            self.script.writer.queue.push_turn(made_up(FromServer::ParseComplete));
+        }
+        self.milestone(Step::Proven);
+        let writer = &mut self.script.writer;
+        for message in read::messages(&request.messages) {
             match FromClient::of(message) {
-                FromClient::Parse => {
-                    self.writer.queue.push_turn(made_up(FromServer::ParseComplete));
-                    self.writer.queue.push_turn(step(Route::Milestone, Step::Proven));
-                }
-                FromClient::Bind => self.writer.queue.push_turn(made_up(FromServer::BindComplete)),
+                FromClient::Bind => writer.queue.push_turn(made_up(FromServer::BindComplete)),
                 FromClient::Describe if message[HEADER] == Target::Statement as u8 => {
-                    self.writer.describe(Target::Statement, &self.prepared.name, result);
+                    writer.describe(Target::Statement, &prepared.name, result);
                 }
-                FromClient::Describe | FromClient::Execute => self.writer.copy(message, result),
+                FromClient::Describe | FromClient::Execute => writer.copy(message, result),
                 _ => {}
             }
         }

@@ -1,110 +1,148 @@
-//! What follows a run that did not get as far as executing.
+//! What follows a run's ReadyForQuery: the client's own, or a way back from a statement that failed.
 
-use std::time::Instant;
-
+use super::messages::{CHORE, COMMIT};
 use super::{Cause, Run, Stage};
-use crate::relay::connection::inbound::{Reply, status_in};
-use crate::relay::connection::job::{self, RELEASE, ROLLBACK_TO};
-use crate::relay::connection::{Output, Phase, Relay};
-use crate::relay::policy::Verdict;
-use crate::relay::protocol::{FromServer, report};
+use crate::relay::catalog::Fixed;
+use crate::relay::connection::link::Link;
+use crate::relay::connection::script::ROLLBACK_TO;
+use crate::relay::connection::study::Studies;
+use crate::relay::connection::watch::Watch;
+use crate::relay::connection::{Phase, Port};
+use crate::relay::protocol::protocol_error;
 use crate::{Error, Reason, TransactionStatus};
 
 /// Fails on purpose, with a text that explains itself in the server's log.
 const FAIL: &str =
     "SELECT 'pg_parameterize: failing the transaction of an interrupted query'::pg_catalog.bool";
+/// A cancel can make a ROLLBACK take another attempt.
+const MOST_ATTEMPTS: u8 = 8;
 
-/// What comes after rolling back to the savepoint.
-#[derive(Clone, Copy)]
-pub(in crate::relay::connection) enum Recovery {
-    /// The client's original is sent, as of this time.
-    FallBack(Instant),
-    /// The client has its error. Its transaction is failed too, since an error that only aborted
-    /// our savepoint would leave it holding the locks that it took earlier.
-    Fail,
-}
-
-impl Relay {
-    pub(super) fn recover(&mut self, run: Run, status: TransactionStatus, output: &mut Output<'_>) {
-        let now = output.now.unwrap_or(run.sent_at);
-        let has_savepoint = run.is_in_block && status == TransactionStatus::Failed;
-        let (recovery, sql) = match run.stage {
+impl Run {
+    pub fn on_ready(
+        mut self: Box<Run>,
+        status: TransactionStatus,
+        link: &mut Link,
+        studies: &mut Studies,
+        port: &mut Port<'_>,
+    ) -> Result<Phase, Error> {
+        let is_idle = status == TransactionStatus::Idle;
+        let has_savepoint = self.place(self.current).needs_savepoint;
+        let mut attempts = 0;
+        match self.stage {
             Stage::Failed(cause) => {
-                self.drop_what_failed(&run, cause, now);
-                if !has_savepoint {
-                    return self.fall_back(status, now, output);
-                }
-                (Recovery::FallBack(now), format!("{ROLLBACK_TO}; {RELEASE}"))
+                self.learn_from(cause, link);
+                return Ok(if is_idle {
+                    self.fall_back(cause, status, link, studies, port)
+                } else {
+                    self.undo(cause, link, port)
+                });
             }
-            stage => {
-                // The server may have analysed it anew, under settings that no guard has checked.
-                if !run.proof.dependencies.settings.is_empty() {
-                    self.statements.remove(run.slot);
-                }
-                if stage != Stage::Interrupted || !has_savepoint {
-                    self.on_ready(status);
-                    return self.finish(output);
-                }
-                (Recovery::Fail, format!("{ROLLBACK_TO}; {RELEASE}; {FAIL}"))
+            Stage::Undoing(cause) => return Ok(self.fall_back(cause, status, link, studies, port)),
+            Stage::Executing | Stage::Raised { .. } => {
+                self.release_held(port);
+                self.record_outcome(link, port.now);
             }
+            Stage::Interrupted => {
+                // The server may have analysed it anew, under facts that no guard has checked.
+                if let (Some(hot), Ok(prepared)) = (&self.member().hot, &self.member().choice)
+                    && prepared.guard.is_some()
+                {
+                    link.cache.unprepare(hot.slot);
+                }
+                // An error that only aborted our savepoint would leave the transaction holding the
+                // locks that it took earlier.
+                if has_savepoint && !is_idle && !self.is_wrapped() {
+                    let commands = [ROLLBACK_TO, Fixed::Release.sql(), FAIL];
+                    return Ok(self.send(&commands, Stage::Closing { attempts }, link, port));
+                }
+            }
+            Stage::Closing { attempts: MOST_ATTEMPTS } if !is_idle => {
+                return Err(protocol_error("the server would not end the relay's own transaction"));
+            }
+            Stage::Closing { attempts: so_far } => attempts = so_far + 1,
+            Stage::Opening | Stage::Checking => {}
+        }
+        if self.is_wrapped() && !is_idle {
+            return Ok(self.send(&["ROLLBACK"], Stage::Closing { attempts }, link, port));
+        }
+        link.finish(status, port);
+        Ok(Phase::Passing)
+    }
+
+    fn learn_from(&self, cause: Cause, link: &mut Link) {
+        let (Some(hot), Some(approval)) = (&self.member().hot, self.member().approval()) else {
+            return;
         };
-        self.writer(output.to_server).query(&sql, job::RECOVER);
-        self.unnamed.on_query();
-        self.phase = Phase::Recovering(recovery);
-    }
-
-    fn drop_what_failed(&mut self, run: &Run, cause: Cause, now: Instant) {
-        if let (Cause::Resources, Some(prepared)) = (cause, self.statements.get(run.slot)) {
-            prepared.back_out(Verdict::Simple(Reason::ServerMemory), now, &self.config);
-        }
-        if let Some(prepared) = self.statements.get(run.slot).filter(|_| cause == Cause::Proof) {
-            prepared.standing.outdate(prepared.proven_at);
-        }
-        self.statements.strike(run.slot);
+        super::charge_fallback(hot, link);
         match cause {
-            Cause::Proof => self.statements.remove_proof(&run.proof),
-            Cause::Deallocated => self.statements.clear(),
-            Cause::Bind | Cause::Resources | Cause::NoTransaction => {}
+            Cause::Change => {
+                link.group.outdate(approval);
+                link.cache.unprepare(hot.slot);
+            }
+            Cause::Deallocated => {
+                // Behind a gateway, it more likely means that this is another backend.
+                link.backend.is_behind_pooler |= link.backend.is_disguised();
+                link.cache.clear();
+            }
+            Cause::Resources => super::refuse(hot, Reason::ServerMemory, link),
+            Cause::OldSnapshot => {
+                link.prediction.transaction.keeps_snapshot = Some(true);
+                super::count_fallback(approval, hot, link);
+            }
+            Cause::Locked | Cause::Value => {}
         }
-        self.prediction.session.doubt();
     }
 
-    pub(in crate::relay::connection) fn on_recovery_reply(
-        &mut self,
-        reply: Reply<'_>,
-        output: &mut Output<'_>,
-    ) -> Result<(), Error> {
-        let Phase::Recovering(recovery) = self.phase else { return Ok(()) };
-        match (reply.kind, recovery) {
-            // A cancel that lands here is the answer to the client's query.
-            (FromServer::ErrorResponse, Recovery::FallBack(_)) => {
-                self.phase = Phase::Recovering(Recovery::Fail);
-                (output.to_client)(reply.bytes);
-            }
-            (FromServer::ErrorResponse, Recovery::Fail)
-                if report::is_about_the_connection(reply.bytes) =>
-            {
-                (output.to_client)(reply.bytes);
-            }
-            (FromServer::ReadyForQuery, Recovery::FallBack(since)) => {
-                self.fall_back(status_in(reply.bytes)?, output.now.unwrap_or(since), output);
-            }
-            (FromServer::ReadyForQuery, Recovery::Fail) => {
-                self.on_ready(status_in(reply.bytes)?);
-                self.finish(output);
-            }
-            _ => {}
-        }
-        Ok(())
+    /// Takes a failed transaction block back to where it was before the current member.
+    fn undo(self: Box<Run>, cause: Cause, link: &mut Link, port: &mut Port<'_>) -> Phase {
+        // A chained transaction does not keep the modes of one that has failed.
+        let modes = self.fresh_block.and_then(|modes| modes.command());
+        let commands = if self.place(self.current).needs_savepoint {
+            vec![ROLLBACK_TO, Fixed::Release.sql()]
+        } else if self.is_wrapped() {
+            vec!["ROLLBACK"]
+        } else {
+            ["ROLLBACK AND CHAIN"].into_iter().chain(modes.as_deref()).collect()
+        };
+        self.send(&commands, Stage::Undoing(cause), link, port)
     }
 
-    fn fall_back(&mut self, status: TransactionStatus, now: Instant, output: &mut Output<'_>) {
-        self.on_ready(status);
+    fn send(
+        mut self: Box<Run>,
+        commands: &[&str],
+        stage: Stage,
+        link: &mut Link,
+        port: &mut Port<'_>,
+    ) -> Phase {
+        let mut script = link.script(port.to_server);
+        commands.iter().for_each(|sql| script.command(sql, CHORE));
+        script.writer.sync(COMMIT);
+        self.stage = stage;
+        Phase::Running(self)
+    }
+
+    /// Sends the current member and those after it as they came.
+    fn fall_back(
+        mut self: Box<Run>,
+        cause: Cause,
+        status: TransactionStatus,
+        link: &mut Link,
+        studies: &mut Studies,
+        port: &mut Port<'_>,
+    ) -> Phase {
+        let failed = self.member().choice.as_ref().ok().map(|prepared| prepared.approval.clone());
         self.held.clear();
-        self.phase = Phase::Passing;
-        // This counts the query, but must not end a wait that a pipeline has been put through.
-        let was_kept_waiting = self.was_kept_waiting;
-        self.dispatch(Some(Reason::Fallback), now, output.to_server);
-        self.was_kept_waiting = was_kept_waiting;
+        super::give_up(&mut self.exchange);
+        if self.is_wrapped() && self.current > 0 {
+            self.write(link, port);
+            self.begin_member(link, port);
+            return Phase::Running(self);
+        }
+        if let (Cause::Change, Some(hot)) = (cause, &self.member().hot) {
+            studies.recheck_identity(hot, status != TransactionStatus::Idle, link, port);
+        }
+        let mut watch = Watch::send(&self.exchange, self.current, link, port);
+        watch.refused_by = failed.filter(|_| cause == Cause::Value);
+        Phase::Watching(watch)
     }
 }

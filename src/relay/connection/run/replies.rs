@@ -1,150 +1,216 @@
 //! Turns the replies of a run into those that the client would have got.
 
-use std::mem;
-use std::time::Duration;
+use std::time::Instant;
 
+use super::messages::is_impatient;
 use super::{Cause, Run, Stage, Step};
-use crate::relay::connection::inbound::{Reply, status_in};
-use crate::relay::connection::study::Review;
+use crate::Reason;
+use crate::error::position_of;
+use crate::relay::connection::exchange::{Form, Member};
+use crate::relay::connection::inbound::Reply;
+use crate::relay::connection::link::Link;
 use crate::relay::connection::unnamed::Content;
-use crate::relay::connection::{Output, Phase, Relay, context};
-use crate::relay::policy::Verdict;
+use crate::relay::connection::{Port, context, watch};
+use crate::relay::policy::Timing;
 use crate::relay::protocol::{FromServer, Route, read, report, write};
-use crate::{Error, Reason, TransactionStatus};
 
 /// Notices beyond this are passed on at once, though the run might yet fall back.
 const MOST_HELD: usize = 1 << 20;
-/// By this run the server has long since chosen between a generic plan and planning each time.
-const AUDITED_RUN: u32 = 32;
 
 const QUERY_CANCELED: &[u8] = b"57014";
+const LOCK_NOT_AVAILABLE: &[u8] = b"55P03";
+const DEADLOCK_DETECTED: &[u8] = b"40P01";
 
-impl Relay {
-    pub(in crate::relay::connection) fn on_run_reply(
-        &mut self,
-        step: Step,
-        reply: Reply<'_>,
-        output: &mut Output<'_>,
-    ) -> Result<(), Error> {
-        let Phase::Running(run) = &mut self.phase else { return Ok(()) };
+impl Run {
+    pub fn on_reply(&mut self, step: Step, reply: Reply<'_>, link: &mut Link, port: &mut Port<'_>) {
         match (step, reply.kind) {
-            (_, FromServer::ErrorResponse) => self.on_run_error(step, reply.bytes, output),
-            (_, FromServer::NoticeResponse) if run.is_executing() => {
-                (output.to_client)(&self.edited(reply.bytes))
+            (_, FromServer::ErrorResponse) => self.on_error(step, reply.bytes, link, port),
+            (Step::AsItCame, _) => (port.to_client)(reply.bytes),
+            (Step::Result | Step::Commit, FromServer::NoticeResponse) => {
+                (port.to_client)(&self.edited(reply.bytes, link));
             }
             (Step::Bind, FromServer::NoticeResponse) => {
-                run.gave_notice = true;
-                self.held.extend(self.edited(reply.bytes));
+                // A later Bind, with a cached plan, would not repeat it.
+                self.member().hot.iter().for_each(|hot| super::refuse(hot, Reason::Notice, link));
+                self.held.extend(self.edited(reply.bytes, link));
                 if self.held.len() > MOST_HELD {
-                    self.release_held(output);
+                    self.release_held(port);
                 }
             }
-            (Step::Proof, FromServer::DataRow) => {
-                run.has_new_stamp = reply.bytes != run.proof.stamp
-            }
-            (Step::ParseRelease, FromServer::ParseComplete) => self.statements.has_release = true,
-            (Step::Result, _) => self.on_result(reply, output),
-            (Step::Sync, FromServer::ReadyForQuery) => {
-                self.end_run(status_in(reply.bytes)?, output)
-            }
+            (Step::Result, _) => self.on_result(reply, port),
             _ => {}
         }
-        Ok(())
     }
 
-    pub(in crate::relay::connection) fn on_milestone(
-        &mut self,
-        step: Step,
-        output: &mut Output<'_>,
-    ) {
-        let Phase::Running(run) = &mut self.phase else { return };
-        if step == Step::Savepoint {
-            run.stage = Stage::Proving;
-            self.unnamed.statement = Content::Savepoint;
-            return;
+    /// A notification or a changed setting is coming. The server sends those after the commit, so a
+    /// command tag that is being held is final.
+    pub fn on_news(&mut self, port: &mut Port<'_>) {
+        if self.stage == Stage::Executing {
+            self.release_held(port);
         }
-        run.stage = Stage::Executing;
-        let (slot, sent_at) = (run.slot, run.sent_at);
-        self.release_held(output);
-        self.group.counters().count_prepared_run();
+    }
 
-        // From here on the query is sure to have its effects, as if it had been passed on.
-        let request = mem::take(&mut self.request);
-        if request.is_query() {
-            self.predict_query(request.original.as_bytes(), sent_at);
-        } else {
-            for message in request.batch.messages() {
-                self.predict(message, sent_at);
+    pub fn on_milestone(&mut self, step: Step, link: &mut Link, port: &mut Port<'_>) {
+        match step {
+            Step::Next => {
+                self.record_outcome(link, port.now);
+                self.current += 1;
+                self.begin_member(link, port);
             }
-            let types = self
-                .statements
-                .get(slot)
-                .map_or(&request.types, |prepared| &prepared.approval.types);
-            self.unnamed.owe(&request.original, request.client_types(types));
+            Step::Savepoint => {
+                self.stage = Stage::Checking;
+                if self.exchange.form != Form::Parsed {
+                    link.unnamed.statement = Content::Savepoint;
+                }
+            }
+            _ => {
+                self.release_held(port);
+                self.commit_to_member(link, port.now);
+            }
         }
-        self.request = request;
     }
 
-    fn on_result(&mut self, reply: Reply<'_>, output: &mut Output<'_>) {
-        let modifies =
-            matches!(&self.phase, Phase::Running(run) if run.proof.dependencies.modifies);
+    pub(super) fn begin_member(&mut self, link: &mut Link, port: &mut Port<'_>) {
+        match self.member().choice {
+            Err(_) => self.commit_to_member(link, port.now),
+            Ok(_) if self.place(self.current).needs_savepoint => self.stage = Stage::Opening,
+            Ok(_) => self.stage = Stage::Checking,
+        }
+    }
+
+    /// From here on the query is sure to have its effects, as if it had been passed on.
+    fn commit_to_member(&mut self, link: &mut Link, now: Instant) {
+        self.stage = Stage::Executing;
+        let member @ Member { request, hot, choice } = self.member();
+        if self.exchange.form == Form::Query {
+            link.predict_query(request.original.as_bytes(), now);
+        }
+        read::messages(&request.messages).for_each(|message| _ = link.predict(message, now));
+        let (Some(hot), Ok(prepared)) = (hot, choice) else {
+            link.unnamed.on_query();
+            return link.count(Err(watch::record_reason(member)));
+        };
+        let (approval, place) = (&prepared.approval, self.place(self.current));
+        if self.exchange.form == Form::Unnamed {
+            link.unnamed.owe(&request.original, request.client_types(&approval.types));
+        }
+        self.ticket.filter(|_| self.current == 0).into_iter().for_each(|it| approval.vouch_for(it));
+        approval.count_run();
+        hot.statement.record_outcome(Ok(()));
+        let (saving, checks) = (place.saving(approval.saving), place.checks(Some(approval)));
+        link.group.ledger().count_run(&hot.statement.account, saving, checks);
+        link.count(Ok(()));
+    }
+
+    /// Records how the current member went, if it got as far as executing.
+    pub(super) fn record_outcome(&self, link: &mut Link, now: Instant) {
+        let Member { request, hot: Some(hot), choice } = self.member() else { return };
+        let has_succeeded = self.stage == Stage::Executing;
+        let Ok(prepared) = choice else {
+            return watch::record_simple_run(hot, has_succeeded, None, link);
+        };
+        let elapsed = now.saturating_duration_since(self.sent_at);
+        let timed = Some(elapsed).filter(|_| self.is_timed && has_succeeded);
+        hot.statement.prepared_runs.record(timed);
+        let entry = link.cache.get_mut(hot.slot);
+        let timing = entry.zip(timed).map(|(entry, elapsed)| entry.pace.record_prepared(elapsed));
+        // It may be the plan that made the run time out.
+        let was_cancelled = self.stage == Stage::Raised { was_cancelled: true };
+        if was_cancelled || timing == Some(Timing::Slow) {
+            let approval = &prepared.approval;
+            approval.doubts.suspect(timed, || request.sample(&hot.statement, Some(approval)));
+        }
+    }
+
+    fn on_result(&mut self, reply: Reply<'_>, port: &mut Port<'_>) {
         match (reply.route, reply.kind) {
             (Route::Forward, FromServer::ParameterDescription) => {
                 let types = read::parameter_types(reply.bytes).unwrap_or_default();
-                let own_types = Vec::from_iter(self.request.client_types(&types));
+                let own_types = Vec::from_iter(self.member().request.client_types(&types));
                 let mut description = Vec::new();
                 write::message(&mut description, reply.kind, |out| write::types(out, &own_types));
-                (output.to_client)(&description);
+                (port.to_client)(&description);
             }
             (Route::Hold, FromServer::NoData) => {}
             // A simple query describes the rows of a write only once the whole write has worked.
-            (Route::Hold, FromServer::RowDescription) if modifies => {
-                self.held.extend_from_slice(reply.bytes)
+            (Route::Hold, FromServer::RowDescription)
+                if self.member().approval().is_some_and(|it| it.modifies) =>
+            {
+                self.held.extend_from_slice(reply.bytes);
             }
             // It reports success only once the commit has worked too.
             (Route::Hold, FromServer::CommandComplete) => {
-                self.release_held(output);
+                self.release_held(port);
                 self.held.extend_from_slice(reply.bytes);
             }
             _ => {
-                self.release_held(output);
-                (output.to_client)(reply.bytes);
+                self.release_held(port);
+                (port.to_client)(reply.bytes);
             }
         }
     }
 
-    fn on_run_error(&mut self, step: Step, error: &[u8], output: &mut Output<'_>) {
-        let Phase::Running(run) = &mut self.phase else { return };
-        let cause = cause_of(step, error);
-        run.stage = match (run.stage, cause) {
-            (Stage::Proving, Some(cause))
-            | (Stage::Opening, Some(cause @ Cause::NoTransaction)) => {
-                return run.stage = Stage::Failed(cause);
+    fn on_error(&mut self, step: Step, error: &[u8], link: &mut Link, port: &mut Port<'_>) {
+        let was_cancelled = report::code(error) == QUERY_CANCELED;
+        let is_final = report::is_about_the_connection(error);
+        self.stage = match (self.stage, self.cause_of(step, error)) {
+            (Stage::Checking, Some(cause)) if !is_final => {
+                return self.stage = Stage::Failed(cause);
             }
-            (Stage::Proving, None) => Stage::Interrupted,
-            (Stage::Opening, _) => Stage::Opening,
+            (Stage::Closing { .. }, _) if !is_final => return,
+            (Stage::Checking, _) => Stage::Interrupted,
             (Stage::Executing, _) => {
                 self.held.clear();
-                Stage::Raised { was_cancelled: report::code(error) == QUERY_CANCELED }
+                Stage::Raised { was_cancelled }
             }
-            // Only a fatal error can follow another.
-            (Stage::Failed(_), _) => Stage::Opening,
-            (stage, _) => stage,
+            // A cancel that lands on the way to a fallback is the answer to the client's query.
+            _ => Stage::Opening,
         };
-        self.prediction.has_seen_error = true;
-        self.release_held(output);
-        (output.to_client)(&self.edited(error));
+        link.prediction.has_seen_error = true;
+        self.release_held(port);
+        let error = self.edited(error, link);
+        match self.position_of_lock(step, &error) {
+            Some(position) => (port.to_client)(&report::with_position(&error, position)),
+            None => (port.to_client)(&error),
+        }
+    }
+
+    /// `None` for an error that is the query's own outcome, such as a cancel, a timeout or a deadlock.
+    /// Sending the query again would hide it.
+    fn cause_of(&self, step: Step, error: &[u8]) -> Option<Cause> {
+        let is_impatient = self.member().approval().is_some_and(|it| is_impatient(it, self.first));
+        match (report::code(error), step) {
+            (LOCK_NOT_AVAILABLE, _) if is_impatient => Some(Cause::Locked),
+            ([b'4', b'0', ..] | [b'5', b'7' | b'8', ..] | [b'7', b'2', ..], _) => None,
+            (LOCK_NOT_AVAILABLE | b"25P02" | b"", _) => None,
+            (b"26000", _) => Some(Cause::Deallocated),
+            ([b'5', b'3', ..], _) => Some(Cause::Resources),
+            (_, Step::Snapshot) => Some(Cause::OldSnapshot),
+            (_, Step::Preflight) | ([b'2', b'2' | b'3', ..], Step::Bind) => Some(Cause::Value),
+            _ => Some(Cause::Change),
+        }
+    }
+
+    /// Parsing reports where the relation that it could not lock is named, and a Bind does not.
+    fn position_of_lock(&self, step: Step, error: &[u8]) -> Option<usize> {
+        let Member { request, hot, .. } = self.member();
+        let is_a_lock = [LOCK_NOT_AVAILABLE, DEADLOCK_DETECTED].contains(&report::code(error));
+        if step != Step::Bind || !is_a_lock || self.exchange.form == Form::Parsed {
+            return None;
+        }
+        let offset = hot.as_ref()?.statement.footprint()?.first_relation_at?;
+        Some(request.original_position(position_of(&request.sql, offset)))
     }
 
     /// An error or notice as it would have been for the client's own text.
-    fn edited(&self, report: &[u8]) -> Vec<u8> {
-        let request = &self.request;
+    fn edited(&self, report: &[u8], link: &Link) -> Vec<u8> {
+        let Member { request, choice: Ok(_), .. } = self.member() else { return report.to_vec() };
         report::edited(
             report,
             |position| request.original_position(position),
-            |context| match request.is_query() {
-                true => context::without_portal(context, &self.statements.prefix),
-                false => context::with_params(
+            |context| match self.exchange.form {
+                Form::Query => context::without_portal(context, &link.cache.prefix),
+                _ => context::with_params(
                     context,
                     request.types.len(),
                     &Vec::from_iter(request.unpadded()),
@@ -153,75 +219,10 @@ impl Relay {
         )
     }
 
-    fn end_run(&mut self, status: TransactionStatus, output: &mut Output<'_>) {
-        let Phase::Running(run) = mem::replace(&mut self.phase, Phase::Passing) else { return };
-        if !matches!(run.stage, Stage::Executing | Stage::Raised { .. }) {
-            return self.recover(run, status, output);
+    pub(super) fn release_held(&mut self, port: &mut Port<'_>) {
+        if !self.held.is_empty() {
+            (port.to_client)(&self.held);
+            self.held.clear();
         }
-        self.release_held(output);
-        self.on_ready(status);
-        let now = output.now.unwrap_or(run.sent_at);
-        let elapsed = output.now.map(|now| now.saturating_duration_since(run.sent_at));
-        if let Some(review) = self.learn_from(&run, elapsed) {
-            self.study_to_review(review, run.slot, now, output.to_server);
-        }
-        if !self.is_busy() {
-            self.finish(output);
-        }
-    }
-
-    /// Records a run that executed, and says whether its statement should now be reviewed.
-    fn learn_from(&mut self, run: &Run, elapsed: Option<Duration>) -> Option<Review> {
-        let prepared = self.statements.get_mut(run.slot)?;
-        prepared.runs = prepared.runs.saturating_add(1);
-        prepared.statement.prepared_runs.record(elapsed);
-        if run.has_new_stamp {
-            self.statements.remove_proof(&run.proof);
-            return None;
-        }
-        if run.gave_notice {
-            prepared.statement.record_outcome(Err(Reason::Notice));
-            self.statements.block(run.slot, Reason::Notice);
-            return None;
-        }
-        prepared.proven_at = run.sent_at;
-        if elapsed.is_some_and(|elapsed| prepared.trial.record_prepared(elapsed)) {
-            prepared.back_out(Verdict::Simple(Reason::SlowRun), run.sent_at, &self.config);
-            return None;
-        }
-        let slow_run = elapsed.filter(|&elapsed| prepared.pace.is_suspicious(elapsed));
-        if self.status == TransactionStatus::Failed {
-            // There can be no second look, and it may be the plan that made the run time out.
-            if run.stage == (Stage::Raised { was_cancelled: true }) {
-                self.statements.strike(run.slot);
-            }
-            return None;
-        }
-        let runs = prepared.statement.prepared_runs.count();
-        if slow_run.is_some_and(|elapsed| prepared.standing.claim_second_look(elapsed, runs)) {
-            return Some(Review::SecondLook);
-        }
-        let has_params = !prepared.approval.types.is_empty();
-        let is_due = prepared.runs >= AUDITED_RUN && has_params && prepared.approval.claim_audit();
-        is_due.then_some(Review::Audit)
-    }
-}
-
-/// `None` for an error that is the query's own outcome, such as a cancel, a timeout or a deadlock.
-/// Sending the query again would hide it.
-fn cause_of(step: Step, error: &[u8]) -> Option<Cause> {
-    match report::code(error) {
-        _ if report::is_about_the_connection(error) => None,
-        [b'4', b'0', ..]
-        | [b'5', b'7' | b'8', ..]
-        | [b'7', b'2', ..]
-        | b"55P03"
-        | b"25P02"
-        | b"" => None,
-        b"25P01" if step == Step::Savepoint => Some(Cause::NoTransaction),
-        b"26000" => Some(Cause::Deallocated),
-        [b'5', b'3', ..] => Some(Cause::Resources),
-        _ if step == Step::Proof => Some(Cause::Proof),
-        _ => Some(Cause::Bind),
     }
 }

@@ -1,124 +1,130 @@
-//! One round trip of a study: writing its questions, and collecting the replies.
+//! One round of a study: writing its questions, and collecting the replies.
 //!
-//! Everything goes through a named statement and portal. A Query, or the unnamed statement, would
-//! destroy what the client may still be using.
+//! A round has parts, and what one part sets locally or locks is gone before the next. Outside a
+//! transaction block each part is a transaction. Inside one, each is rolled back to a savepoint.
 
 use std::collections::VecDeque;
 use std::mem;
+use std::time::Duration;
 
 use super::Step;
+use crate::TransactionStatus;
+use crate::relay::catalog::{Answer, Fixed, Question};
 use crate::relay::connection::inbound::Reply;
-use crate::relay::connection::job::{self, Job};
-use crate::relay::connection::statements::Proof;
-use crate::relay::proof::Answer;
-use crate::relay::protocol::write::{ALL_ROWS, NO_VALUES, NO_VALUES_FOR_BINARY, Writer};
-use crate::relay::protocol::{FromServer, Handling, Queue, Route, Target, read, report};
-
-/// The name of the statement and portal for each question. Neither outlasts the study.
-pub(super) const SCRATCH: &str = "pg_parameterize";
-/// The name of the copy of a statement that is judged. It appears in the text of an EXPLAIN, so a
-/// random one would fill `pg_stat_statements`.
-pub(super) const COPY: &str = "pg_parameterize_copy";
+use crate::relay::connection::job::Job;
+use crate::relay::connection::script::{ROLLBACK_TO, SAVEPOINT, SCRATCH, Script};
+use crate::relay::policy::ledger::Work;
+use crate::relay::protocol::write::{self, NO_VALUES, Value};
+use crate::relay::protocol::{FromServer, Handling, Route, Target, read, report};
 
 /// No answer that a statement worth preparing could cause comes near this.
 const MOST_CAPTURED: usize = 4 << 20;
 
-const fn step(route: Route, step: Step) -> Handling<Job> {
-    Handling { route, job: Job::Study(step) }
+pub(super) const fn step(step: Step) -> Handling<Job> {
+    Handling { route: Route::Hide, job: Job::Study(step) }
 }
 
-const CHORE: Handling<Job> = step(Route::Hide, Step::Chore);
+pub(super) const CHORE: Handling<Job> = step(Step::Chore);
 
-pub(super) struct Round<'a>(pub Writer<'a, Job>);
+pub(super) struct Round<'a> {
+    pub script: Script<'a>,
+    is_in_block: bool,
+    /// Its first reading of the clock comes after work that the reading itself needs.
+    is_cold: bool,
+    has_the_clients_path: bool,
+}
 
 impl<'a> Round<'a> {
-    pub fn new(out: &'a mut Vec<u8>, queue: &'a mut Queue<Job>) -> Round<'a> {
-        Round(Writer { out, queue })
-    }
-
-    pub fn open(&mut self, is_in_block: bool) {
+    pub fn open(mut script: Script<'a>, is_in_block: bool) -> Round<'a> {
         if is_in_block {
-            let handling = step(Route::Hide, Step::Savepoint);
-            self.execute(job::SAVEPOINT, &[], NO_VALUES, handling, handling);
-        } else {
-            self.command("BEGIN ISOLATION LEVEL READ COMMITTED");
+            script.command(SAVEPOINT, CHORE);
         }
-        // The client is waiting, so a study gives way at once to anything that holds a lock.
-        self.command("SET LOCAL lock_timeout = '20ms'");
-        self.command("SET LOCAL statement_timeout = '1s'");
-        self.command("SET LOCAL idle_in_transaction_session_timeout = 0");
+        Round {
+            is_cold: !script.parsed.contains(Fixed::Clock),
+            script,
+            is_in_block,
+            has_the_clients_path: true,
+        }
     }
 
-    pub fn close(&mut self, is_in_block: bool) {
-        self.0.close(Target::Portal, SCRATCH, CHORE);
-        self.0.close(Target::Statement, COPY, CHORE);
-        if is_in_block {
-            self.command(job::ROLLBACK_TO);
-            self.command(job::RELEASE);
-        } else {
-            // Nothing was written, and after an error this rolls back.
-            self.command("COMMIT");
-        }
-        self.0.close(Target::Statement, SCRATCH, CHORE);
+    /// Starts the first part, whose first answer says who the session is.
+    pub fn begin(&mut self) {
+        self.fixed(Fixed::Clock, NO_VALUES, Step::Clock);
+        self.fixed(Fixed::Session, NO_VALUES, Step::Rows);
     }
 
+    pub fn next_part(&mut self) {
+        self.has_the_clients_path = true;
+        match self.is_in_block {
+            true => self.script.command(ROLLBACK_TO, CHORE),
+            false => self.script.writer.sync(CHORE),
+        }
+        self.fixed(Fixed::Clock, NO_VALUES, Step::Clock);
+    }
+
+    /// Reads the clock for the last time. Under another path, that statement would be analysed anew.
     pub fn end(&mut self) {
-        self.0.sync(step(Route::Hide, Step::Sync));
+        match self.has_the_clients_path {
+            true => self.fixed(Fixed::Clock, NO_VALUES, Step::Clock),
+            false => self.next_part(),
+        }
     }
 
-    pub fn command(&mut self, sql: &str) {
-        self.execute(sql, &[], NO_VALUES, CHORE, CHORE);
+    pub fn close(mut self) -> Replies {
+        self.script.writer.close(Target::Statement, SCRATCH, CHORE);
+        self.script.writer.sync(CHORE);
+        if self.is_in_block {
+            self.script.command(ROLLBACK_TO, CHORE);
+            self.script.command(Fixed::Release.sql(), CHORE);
+            self.script.writer.sync(CHORE);
+        }
+        self.script.writer.queue.push_turn(Handling { route: Route::Milestone, ..step(Step::End) });
+        Replies {
+            work: Work { is_partly_untimed: self.is_cold, ..Work::default() },
+            ..Replies::default()
+        }
     }
 
-    /// Its rows become the next answer.
-    pub fn ask(&mut self, sql: &str) {
-        self.ask_with(sql, &[], NO_VALUES);
+    /// Makes some settings for the rest of the part.
+    pub fn set(&mut self, settings: Fixed) {
+        self.fixed(settings, NO_VALUES, Step::Chore);
     }
 
-    pub fn ask_with(&mut self, sql: &str, types: &[u32], values: &[u8]) {
-        self.execute(sql, types, values, CHORE, step(Route::Capture, Step::Rows));
+    fn fixed(&mut self, fixed: Fixed, values: &[u8], purpose: Step) {
+        let name = self.script.fixed(fixed, CHORE);
+        self.script.run(&name, values, CHORE, step(purpose));
     }
 
-    fn execute(
-        &mut self,
-        sql: &str,
-        types: &[u32],
-        values: &[u8],
-        setup: Handling<Job>,
-        result: Handling<Job>,
-    ) {
-        self.0.close(Target::Statement, SCRATCH, setup);
-        self.0.parse(SCRATCH, sql, types, setup);
-        self.0.bind(SCRATCH, SCRATCH, values, setup);
-        self.0.execute(SCRATCH, ALL_ROWS, result);
-        self.0.close(Target::Portal, SCRATCH, CHORE);
+    /// Runs a query once. Its rows become the next answer.
+    pub fn ask_once(&mut self, sql: &str, types: &[u32], values: &[u8]) {
+        self.script.parse(SCRATCH, sql, types, CHORE);
+        self.script.run(SCRATCH, values, CHORE, step(Step::Rows));
     }
 
-    /// Parses a statement of the relay's own, replacing any of that name.
-    pub fn parse(&mut self, name: &str, sql: &str) {
-        self.0.close(Target::Statement, name, CHORE);
-        self.0.parse(name, sql, &[], CHORE);
+    /// Asks questions in the rest of a part. Those that need the client's path must come first.
+    pub fn ask<'q>(&mut self, questions: impl IntoIterator<Item = &'q Question>) {
+        for (index, question) in questions.into_iter().enumerate() {
+            if index == 0 {
+                self.set(Fixed::OwnPlans);
+            }
+            if !question.needs_the_clients_path() && mem::take(&mut self.has_the_clients_path) {
+                self.set(Fixed::CatalogPath);
+            }
+            match question {
+                Question::Fixed(subject, values) => {
+                    let values =
+                        Vec::from_iter(values.iter().map(|it| Value::text(Some(it.as_bytes()))));
+                    self.fixed(*subject, &write::values(&values, &[]), Step::Rows);
+                }
+                Question::Written(sql) => self.ask_once(sql, &[], NO_VALUES),
+            }
+        }
     }
 
     /// Parses the client's statement. Its types become the next description.
     pub fn describe(&mut self, name: &str, sql: &str, types: &[u32]) {
-        let handling = step(Route::Capture, Step::Statement);
-        self.0.close(Target::Statement, name, CHORE);
-        self.0.parse(name, sql, types, handling);
-        self.0.describe(Target::Statement, name, handling);
-    }
-
-    /// The guard's row becomes the stamp.
-    pub fn check(&mut self, proof: &Proof) {
-        let hidden = step(Route::Hide, Step::Proof);
-        if let Some(witness) = &proof.witness {
-            self.0.describe(Target::Statement, witness, hidden);
-        }
-        if let Some(guard) = &proof.guard {
-            self.0.bind(SCRATCH, guard, NO_VALUES_FOR_BINARY, hidden);
-            self.0.execute(SCRATCH, ALL_ROWS, step(Route::Capture, Step::Proof));
-            self.0.close(Target::Portal, SCRATCH, CHORE);
-        }
+        self.script.parse(name, sql, types, step(Step::Statement));
+        self.script.writer.describe(Target::Statement, name, step(Step::Statement));
     }
 }
 
@@ -127,21 +133,28 @@ pub(super) struct Description {
     pub returns_rows: bool,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Failure {
-    pub step: Step,
-    /// It came of the moment, as a lock timeout or a cancel does, and not of the statement.
-    pub is_passing: bool,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Failure {
+    /// It came of the moment, as a lock timeout or a cancel does.
+    Passing,
+    /// Something has deallocated the relay's statements unseen.
+    Deallocated,
+    Lasting,
 }
 
 #[derive(Default)]
 pub(super) struct Replies {
     pub answers: VecDeque<Answer>,
     pub descriptions: VecDeque<Description>,
-    pub stamp: Vec<u8>,
-    /// Parsing the client's statement gave a notice.
+    /// Parsing or planning the client's statement gave a notice.
     pub has_notice: bool,
     pub failure: Option<Failure>,
+    /// The latest error that is not just the result of an earlier one, and the latest status.
+    pub error: Option<Vec<u8>>,
+    pub status: Option<TransactionStatus>,
+    pub work: Work,
+    /// The first reading of the server's clock, in seconds.
+    started: Option<f64>,
     rows: Answer,
     types: Vec<u32>,
     captured: usize,
@@ -150,15 +163,10 @@ pub(super) struct Replies {
 impl Replies {
     pub fn take(&mut self, step: Step, reply: Reply<'_>) {
         match (step, reply.kind) {
-            (_, FromServer::ErrorResponse) => {
-                let class = report::code(reply.bytes).get(..2);
-                let is_passing = matches!(
-                    class,
-                    Some(b"08" | b"26" | b"40" | b"53" | b"55" | b"57" | b"58") | None
-                );
-                self.failure.get_or_insert(Failure { step, is_passing });
-            }
-            (Step::Statement, FromServer::NoticeResponse) => self.has_notice = true,
+            (_, FromServer::ErrorResponse) => self.take_error(step, reply.bytes),
+            (_, FromServer::ParseComplete) => self.work.parses += 1,
+            (_, FromServer::BindComplete) => self.work.binds += 1,
+            (Step::Statement | Step::Rows, FromServer::NoticeResponse) => self.has_notice = true,
             (Step::Statement, FromServer::ParameterDescription) => {
                 self.types = read::parameter_types(reply.bytes).unwrap_or_default();
             }
@@ -167,25 +175,49 @@ impl Replies {
                 self.descriptions
                     .push_back(Description { types: mem::take(&mut self.types), returns_rows });
             }
-            (Step::Proof, FromServer::DataRow) => self.stamp = reply.bytes.to_vec(),
-            (Step::Rows, FromServer::DataRow) => self.take_row(reply.bytes),
+            (Step::Clock, FromServer::DataRow) => {
+                let seconds = self.read_row(reply.bytes).and_then(|row| row.first()?.parse().ok());
+                let since_start = |now: f64| now - *self.started.get_or_insert(now);
+                self.work.elapsed =
+                    seconds.map(since_start).and_then(|it| Duration::try_from_secs_f64(it).ok());
+            }
+            (Step::Rows, FromServer::DataRow) => match self.read_row(reply.bytes) {
+                Some(row) => self.rows.push(row),
+                None => _ = self.failure.get_or_insert(Failure::Lasting),
+            },
             (Step::Rows, _) if reply.is_last => self.answers.push_back(mem::take(&mut self.rows)),
             _ => {}
         }
     }
 
-    fn take_row(&mut self, message: &[u8]) {
-        self.captured += message.len();
-        let text =
-            |value: Option<&[u8]>| String::from_utf8_lossy(value.unwrap_or_default()).into_owned();
-        match read::data_row(message).filter(|_| self.captured <= MOST_CAPTURED) {
-            Some(values) => self.rows.push(values.into_iter().map(text).collect()),
-            None => _ = self.failure.get_or_insert(Failure { step: Step::Rows, is_passing: false }),
+    fn take_error(&mut self, step: Step, error: &[u8]) {
+        let failure = match report::code(error) {
+            b"25P02" | b"3B001" if self.error.is_some() => return,
+            b"26000" => Failure::Deallocated,
+            [b'0', b'8', ..] | [b'4', b'0', ..] | [b'5', b'3' | b'5' | b'7' | b'8', ..] | b"" => {
+                Failure::Passing
+            }
+            _ => Failure::Lasting,
+        };
+        self.error = Some(error.to_vec());
+        self.work.is_partly_untimed = true;
+        if step != Step::Priming {
+            self.failure.get_or_insert(failure);
         }
     }
 
-    /// The first value of the next answer.
-    pub fn value(&mut self) -> Option<String> {
-        self.answers.pop_front()?.into_iter().next()?.into_iter().next()
+    fn read_row(&mut self, message: &[u8]) -> Option<Vec<String>> {
+        self.captured += message.len();
+        let text =
+            |value: Option<&[u8]>| String::from_utf8_lossy(value.unwrap_or_default()).into_owned();
+        let values = read::data_row(message).filter(|_| self.captured <= MOST_CAPTURED)?;
+        Some(values.into_iter().map(text).collect())
+    }
+
+    /// Whether the error that ended the round was about a value.
+    pub fn met_a_bad_value(&self) -> bool {
+        self.error
+            .as_ref()
+            .is_some_and(|error| matches!(report::code(error), [b'2', b'2' | b'3', ..]))
     }
 }

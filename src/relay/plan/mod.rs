@@ -1,0 +1,295 @@
+//! Reads plans, so that a statement keeps only the plan that the server would have made for its text.
+//!
+//! A generic plan is compared with the plans of some real queries. That shows nothing about other
+//! values, so it is also read for the parameters whose value could change the planner's mind. Where
+//! the rows, errors or effects could depend on such a change, those parameters are refused.
+
+mod condition;
+mod expression;
+mod node;
+mod risk;
+
+use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
+use std::time::Duration;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use self::condition::{Comparison, comparisons, early_calls, has_hazard};
+use self::expression::Term;
+use self::node::{Explained, Node};
+pub(super) use self::risk::HASHED_LIST;
+use super::catalog::{Findings, Index, Table};
+use crate::Reason;
+use crate::footprint::Footprint;
+
+pub(super) const EXPLAIN: &str = "EXPLAIN (FORMAT YAML, VERBOSE, SUMMARY)";
+
+/// No value can make much difference to the time of a table with fewer rows than this.
+const FEW_ROWS: f64 = 1_000.0;
+
+pub(crate) struct Plan(Explained);
+
+/// All that two plans must agree in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Shape {
+    /// A hash of how the relations are read and joined.
+    nodes: u64,
+    /// A hash of the conditions in their order, if any of them could fail or have an effect.
+    hazards: Option<u64>,
+}
+
+impl Shape {
+    pub fn has_hazards(self) -> bool {
+        self.hazards.is_some()
+    }
+}
+
+/// A column whose most common values may need another plan than the rest.
+pub(crate) struct Uneven {
+    pub schema: String,
+    pub table: String,
+    pub column: String,
+    pub rows: f64,
+    /// The indices of the parameters that it must equal.
+    pub params: Vec<usize>,
+}
+
+/// What is found in a generic plan that may be kept.
+pub(crate) struct Traits {
+    /// The indices of the parameters that it tests rows with or is limited by.
+    pub tested_params: Vec<usize>,
+    pub uneven_columns: Vec<Uneven>,
+    /// The planner's estimates depend on more than which common value a column equals, so one
+    /// query's plan is little evidence.
+    pub needs_samples: bool,
+    /// The length of a list could change the plan, and with it the order of the rows.
+    pub depends_on_lengths: bool,
+    /// The SQL of the calls that the planner would have evaluated.
+    pub early_calls: Vec<String>,
+}
+
+/// Why a generic plan may not be kept, and the indices of any parameters that are to blame.
+pub(crate) type Objection = (Reason, Vec<usize>);
+
+impl Plan {
+    /// `None` if the text is not a plan.
+    pub fn read(yaml: &str) -> Option<Plan> {
+        node::read(yaml).map(Plan)
+    }
+
+    pub fn planning_time(&self) -> Duration {
+        self.0.planning_time
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.nodes.len()
+    }
+
+    pub fn shape(&self, findings: &Findings) -> Shape {
+        let (mut nodes, mut conditions) = (Xxh3::new(), Xxh3::new());
+        // These two only remember rows, and change neither them nor their order.
+        for node in
+            self.0.nodes.iter().filter(|it| it.kind != "Materialize" && it.kind != "Memoize")
+        {
+            let seek = node.seek.as_ref().map(Term::skeleton);
+            (&node.kind, &node.manner, &node.relation, &node.index, seek).hash(&mut nodes);
+            Vec::from_iter(node.filters.iter().map(Term::skeleton)).hash(&mut conditions);
+        }
+        let has_hazards = self.has_hazards(findings);
+        Shape { nodes: nodes.finish(), hazards: has_hazards.then(|| conditions.finish()) }
+    }
+
+    /// An index's own condition is tested on no row.
+    fn has_hazards(&self, findings: &Findings) -> bool {
+        self.0.nodes.iter().flat_map(|node| &node.filters).any(|term| has_hazard(term, findings))
+    }
+
+    /// Reads a generic plan. `long_arrays` are the parameters whose arrays the server would hash.
+    pub fn judge(
+        &self,
+        footprint: &Footprint,
+        findings: &Findings,
+        long_arrays: &[usize],
+    ) -> Result<Traits, Objection> {
+        let reading = Reading { nodes: &self.0.nodes, findings, long_arrays };
+        let tests = reading.tests();
+        let params_of = |is_wanted: &dyn Fn(&Test<'_>) -> bool| {
+            let wanted = tests.iter().filter(|test| is_wanted(test));
+            Vec::from_iter(wanted.flat_map(|test| test.comparison.value.params()))
+        };
+        let is_pruned = self.0.nodes.iter().any(|node| node.prunes_partitions);
+        let may_prune = tests.iter().any(|test| reading.may_rule_out_partitions(test));
+        if may_prune || is_pruned && !footprint.params.is_empty() {
+            return Err((Reason::Partitions, Vec::new()));
+        }
+        let mut risks = reading.risks();
+        if risks.suits_one_session {
+            return Err((Reason::RiskyPlan, Vec::new()));
+        }
+        risks.params.extend(params_of(&|test| test.chooses_a_partial_index()));
+        if !risks.params.is_empty() {
+            return Err((Reason::RiskyPlan, [&risks.params[..], &footprint.limits].concat()));
+        }
+
+        let has_hazards = self.has_hazards(findings);
+        let suspects = match has_hazards {
+            true => [params_of(&|test| test.has_own_estimate()), footprint.limits.clone()].concat(),
+            false if footprint.is_unsorted => params_of(&|test| test.may_choose_an_index()),
+            false => Vec::new(),
+        };
+        if !suspects.is_empty() {
+            return Err((Reason::OtherPlan, suspects));
+        }
+
+        let conditions = || self.0.nodes.iter().flat_map(|it| it.seek.iter().chain(&it.filters));
+        let tested = conditions().flat_map(Term::params).chain(footprint.limits.iter().copied());
+        let is_open = |test: &&Test<'_>| !test.is_on_one_row;
+        let mut open_tests = tests.iter().filter(is_open);
+        Ok(Traits {
+            tested_params: tested.collect(),
+            uneven_columns: tests.iter().filter_map(|test| test.uneven(has_hazards)).collect(),
+            needs_samples: !footprint.limits.is_empty()
+                || open_tests.clone().any(|test| !test.comparison.is_equality()),
+            depends_on_lengths: footprint.is_unsorted
+                && open_tests.any(|test| test.comparison.is_with_a_list),
+            early_calls: self.early_calls(conditions(), findings),
+        })
+    }
+
+    /// In a condition the planner evaluates all that it can, for its estimates. Elsewhere it only
+    /// folds IMMUTABLE calls, and the rules keep the constants of built-in ones inline, but for the
+    /// strings that are split into a list.
+    fn early_calls<'a>(
+        &'a self,
+        conditions: impl Iterator<Item = &'a Term>,
+        findings: &Findings,
+    ) -> Vec<String> {
+        let calls = |term| early_calls(term, findings);
+        let outputs = self.0.nodes.iter().flat_map(|node| &node.outputs).flat_map(calls);
+        let is_lifted_from = |term: &Term| {
+            term.callee()
+                .is_some_and(|it| it == "string_to_array" || findings.is_volatile.contains_key(it))
+        };
+        let folded = outputs.filter(|term| !term.params().is_empty() && term.any(&is_lifted_from));
+        let is_real =
+            |term: &&Term| !term.params().iter().any(|it| self.0.false_params.contains(it));
+        let all = conditions.flat_map(calls).chain(folded).filter(is_real);
+        BTreeSet::from_iter(all.map(|term| term.sql.clone())).into_iter().collect()
+    }
+}
+
+/// A generic plan, with what is known of its tables.
+struct Reading<'a> {
+    nodes: &'a [Node],
+    findings: &'a Findings,
+    long_arrays: &'a [usize],
+}
+
+/// A comparison with a parameter.
+struct Test<'a> {
+    comparison: Comparison<'a>,
+    /// The table and the name of its subject, if that is a plain column.
+    column: Option<(&'a Table, String)>,
+    /// Its node looks up a single row by a unique key, whatever the values are.
+    is_on_one_row: bool,
+}
+
+impl<'a> Reading<'a> {
+    fn table_of(&self, node: &Node) -> Option<&'a Table> {
+        let mut tables = self.findings.tables.iter();
+        tables.find(|table| table.name == node.relation && table.schema == node.schema)
+    }
+
+    /// The scan of a bitmap index leaves it to a node above to name the relation.
+    fn index_of(&self, node: &Node) -> Option<&'a Index> {
+        let mut upwards = std::iter::successors(Some(node), |node| self.nodes.get(node.parent?));
+        let table = upwards.find_map(|node| self.table_of(node))?;
+        table.indexes.iter().find(|index| index.name == node.index)
+    }
+
+    fn tests(&self) -> Vec<Test<'a>> {
+        let mut tests = Vec::new();
+        for node in self.nodes {
+            let seek = Vec::from_iter(node.seek.iter().flat_map(comparisons));
+            let is_given = |key: &Option<String>| {
+                let mut given = seek.iter().filter(|it| it.is_equality() && !it.is_with_a_list);
+                given.any(|it| it.column().map(|(_, name)| name) == key.as_deref())
+            };
+            let is_on_one_row = self
+                .index_of(node)
+                .is_some_and(|index| index.is_unique && index.keys.iter().all(is_given));
+            let all = node.seek.iter().chain(&node.filters).flat_map(comparisons);
+            for comparison in all.filter(|comparison| !comparison.value.params().is_empty()) {
+                let column = comparison.column().and_then(|(alias, name)| {
+                    let scan = self.nodes.iter().find(|node| node.alias == alias)?;
+                    Some((self.table_of(scan)?, name.to_owned()))
+                });
+                tests.push(Test { comparison, column, is_on_one_row });
+            }
+        }
+        tests
+    }
+
+    fn may_rule_out_partitions(&self, test: &Test<'_>) -> bool {
+        let subject = test.comparison.subject;
+        self.findings.tables.iter().any(|table| {
+            let is_separator = |character: char| "(), \"".contains(character);
+            let is_in_the_key = |term: &Term| match &term.kind {
+                expression::Kind::Column { name, .. } => {
+                    let mut words = table.partition_key.split(is_separator);
+                    words.any(|word| word == name)
+                        || table.partition_key.contains(&format!("\"{name}\""))
+                }
+                _ => false,
+            };
+            !table.partition_key.is_empty() && subject.any(&is_in_the_key)
+        })
+    }
+}
+
+impl Test<'_> {
+    fn is_in_an_index(&self, is_in: impl Fn(&Index, &str) -> bool) -> bool {
+        let is_in_one =
+            |(table, name): &(&Table, String)| table.indexes.iter().any(|it| is_in(it, name));
+        !self.is_on_one_row && self.column.as_ref().is_some_and(is_in_one)
+    }
+
+    fn is_on_a_key(&self) -> bool {
+        self.is_in_an_index(|index, name| index.keys.iter().flatten().any(|key| key == name))
+    }
+
+    /// The planner can use a partial index only when it has the value.
+    fn chooses_a_partial_index(&self) -> bool {
+        self.is_in_an_index(|index, name| index.tested_columns.iter().any(|it| it == name))
+    }
+
+    /// Whether each value, or each length of list, gives the planner another estimate.
+    fn has_own_estimate(&self) -> bool {
+        let is_estimated = self.column.is_some() && !self.is_on_one_row;
+        self.comparison.is_with_a_list || is_estimated && !self.comparison.is_equality()
+    }
+
+    /// A narrow range is read through an index and a wide one is not, which orders the rows apart.
+    fn may_choose_an_index(&self) -> bool {
+        !matches!(self.comparison.operator, "=" | "<>") && self.is_on_a_key()
+    }
+
+    fn uneven(&self, has_hazards: bool) -> Option<Uneven> {
+        let (table, column) = self.column.as_ref()?;
+        let is_unique = |index: &Index| index.is_unique && index.keys == [Some(column.clone())];
+        let matters = match has_hazards {
+            true => table.rows > 0.0 && !self.is_on_one_row,
+            false => table.rows >= FEW_ROWS && self.is_on_a_key(),
+        };
+        (matters && self.comparison.is_equality() && !table.indexes.iter().any(is_unique)).then(
+            || Uneven {
+                schema: table.schema.clone(),
+                table: table.name.clone(),
+                column: column.clone(),
+                rows: table.rows,
+                params: self.comparison.value.params(),
+            },
+        )
+    }
+}
