@@ -95,7 +95,6 @@ fn a_bad_list_stops_the_start() {
 fn each_limit_reaches_the_library() {
     for (flag, value, reason) in [
         ("--statement-cache-capacity", "0", "disabled"),
-        ("--hot-after", "100", "warming"),
         ("--max-query-bytes", "20", "too_long"),
         ("--max-statement-bytes", "80", "too_long"),
         ("--max-server-bytes", "1", "server_memory"),
@@ -117,6 +116,18 @@ fn each_limit_reaches_the_library() {
         }
         assert!(proxy.metric(series) <= f64::from(value), "{flag}");
     }
+}
+
+#[test]
+fn a_statement_is_warming_until_it_is_hot() {
+    let warming_runs = |options: &[&str]| {
+        let options = [options, &["--metrics", "0"]].concat();
+        let proxy = Proxy::with_only("0", &SERVER.port.to_string(), &options);
+        is_prepared(&proxy, &mut proxy.client());
+        proxy.metric("simple_runs_total{reason=\"warming\"}")
+    };
+    assert!(warming_runs(&[]) < 15.0);
+    assert_eq!(warming_runs(&["--hot-after", "100"]), 30.0);
 }
 
 #[test]

@@ -54,6 +54,33 @@ fn the_subcommands_print_one_answer_for_each_statement() {
 }
 
 #[test]
+fn parse_prints_json_for_each_statement() {
+    let json = |sql| pg_parameterize::parse(sql).unwrap().to_json().unwrap();
+    let expected = format!("{}\n{}\n", json("SELECT 'é'"), json("COMMIT"));
+    assert_eq!(run(&["parse"], "SELECT 'é';\nCOMMIT"), (0, expected, String::new()));
+    assert!(run(&["parse", "--mode", "type-name", "int[]"], "").1.contains("arrayBounds"));
+
+    let deep = format!("SELECT 1{}; COMMIT", " + 1".repeat(2_000));
+    let output = run(&["parse", "--jsonl"], format!("\"{deep}\"\n\"SELECT +\"\n")).1;
+    let error = r#"{"error":"syntax error at end of input","position":9}"#;
+    assert_eq!(output, format!("{{\"parse\":{}}}\n{error}\n", json(&deep)));
+}
+
+#[test]
+fn plpgsql_prints_json_and_points_at_an_error_in_a_body() {
+    let block = "DO $$ #option dump BEGIN PERFORM f(); END $$";
+    let json = pg_parameterize::parse_plpgsql(block).unwrap().json().to_owned();
+    let script = format!("{block}; SELECT 1;\nDO $$ BEGIN\n  DELETE t;\nEND $$;");
+    let (status, output, errors) = run(&["plpgsql"], script);
+    assert_eq!((status, output), (1, format!("{json}\n[]\n")));
+    assert!(errors.starts_with("<stdin>:3: error: syntax error at or near \"t\""), "{errors}");
+
+    let embedded = r#"[{"end":36,"mode":"statements","sql":" SELECT f()","start":25}]"#;
+    let expected = format!("{{\"embedded\":{embedded},\"plpgsql\":{json}}}\n");
+    assert_eq!(run(&["plpgsql", "--jsonl"], format!("\"{block}\"")).1, expected);
+}
+
+#[test]
 fn files_as_people_save_them_give_one_result() {
     let plain = "SELECT 'é\n😀', 1;\nUPDATE t\nSET a = 2;\n";
     let utf16 =

@@ -1,16 +1,22 @@
 //! Runs the proxy, and clients against it.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{Shutdown, TcpListener, TcpStream};
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::process::{Child, ChildStderr, Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::Duration;
+
+use socket2::{Domain, Socket, Type};
 
 use crate::support::client::{Client, message};
 use crate::support::server::{SERVER, bindir};
 
+/// How long a test waits for what should come at once.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
 pub struct Proxy {
-    child: Child,
+    pub child: Child,
     log: BufReader<ChildStderr>,
     pub port: u16,
     pub pages_port: u16,
@@ -30,7 +36,12 @@ impl Proxy {
         Proxy::between("0", &SERVER.port.to_string(), options)
     }
 
+    /// It is eager, as are those above, so that a test cannot pass because nothing was prepared.
     pub fn between(listen: &str, upstream: &str, options: &[&str]) -> Proxy {
+        Proxy::with_only(listen, upstream, &[options, &["--eager"]].concat())
+    }
+
+    pub fn with_only(listen: &str, upstream: &str, options: &[&str]) -> Proxy {
         let mut command = Command::new(crate::COMMAND);
         Proxy::of(command.args(["proxy", "--listen", listen, "--upstream", upstream]).args(options))
     }
@@ -40,14 +51,10 @@ impl Proxy {
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let log = BufReader::new(child.stderr.take().unwrap());
         let mut proxy = Proxy { child, log, port: 0, pages_port: 0, database: SERVER.database() };
-        let line = proxy.log_line();
-        let (_, rest) = line.split_once("listening on ").expect(&line);
-        if let Some(rest) = rest.strip_prefix("127.0.0.1:") {
-            proxy.port = rest.split_once(',').unwrap().0.parse().unwrap();
-        }
+        let line = proxy.await_line("listening on ");
+        proxy.port = port_after("listening on 127.0.0.1:", &line).unwrap_or(0);
         if command.get_args().any(|argument| argument == "--metrics") {
-            let line = proxy.log_line();
-            proxy.pages_port = line.split_once("127.0.0.1:").unwrap().1.trim().parse().unwrap();
+            proxy.pages_port = port_after("127.0.0.1:", &proxy.log_line()).unwrap();
         }
         proxy
     }
@@ -58,9 +65,23 @@ impl Proxy {
         line
     }
 
+    /// Reads the log up to a line that holds the words.
+    pub fn await_line(&mut self, words: &str) -> String {
+        let mut passed = String::new();
+        loop {
+            let line = self.log_line();
+            assert!(!line.is_empty(), "no {words:?} in {passed}");
+            if line.contains(words) {
+                return line;
+            }
+            passed += &line;
+        }
+    }
+
     /// The whole HTTP response to a request such as `GET /metrics`.
     pub fn request(&self, request: &str) -> String {
         let mut socket = TcpStream::connect(("127.0.0.1", self.pages_port)).unwrap();
+        socket.set_read_timeout(Some(PATIENCE)).unwrap();
         socket.write_all(format!("{request} HTTP/1.1\r\nHost: proxy\r\n\r\n").as_bytes()).unwrap();
         std::io::read_to_string(socket).unwrap()
     }
@@ -144,6 +165,23 @@ impl Drop for Proxy {
     }
 }
 
+fn port_after(words: &str, line: &str) -> Option<u16> {
+    line.split_once(words)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+#[track_caller]
+pub fn assert_says(output: &str, words: &str) {
+    assert!(output.contains(words), "{output}");
+}
+
+/// The proxy takes any address but 127.0.0.1 and ::1 for another machine's.
+pub fn connect_from_afar(proxy: &Proxy) -> TcpStream {
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    socket.bind(&SocketAddr::from(([127, 0, 0, 2], 0)).into()).unwrap();
+    socket.connect(&SocketAddr::from(([127, 0, 0, 1], proxy.port)).into()).unwrap();
+    socket.into()
+}
+
 pub fn program(name: &str, arguments: &[&str]) -> Command {
     let mut command = Command::new(bindir().join(name));
     command.args(arguments);
@@ -215,7 +253,7 @@ pub fn eventually(mut is_so: impl FnMut() -> bool) {
         if is_so() {
             return;
         }
-        std::thread::sleep(std::time::Duration::from_millis(10));
+        thread::sleep(Duration::from_millis(10));
     }
     panic!("it never happened");
 }

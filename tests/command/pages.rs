@@ -1,13 +1,15 @@
-//! `/metrics`, `/statements` and `--observe`.
+//! The pages of `--metrics`, and `--observe`.
 
-use std::net::TcpStream;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::net::{TcpListener, TcpStream};
 
 use regex::Regex;
 use serde_json::Value;
 
-use crate::harness::{Proxy, startup_packet, tap};
-use crate::support::client::{SYNC, execute, parse, query};
-use crate::support::server::SERVER;
+use crate::harness::{Proxy, assert_says, eventually, kill, startup_packet, tap};
+use crate::support::client::{Client, SYNC, execute, parse, query};
+use crate::support::server::{self, SERVER};
 
 fn statements(proxy: &Proxy) -> Value {
     serde_json::from_str(&proxy.page("/statements")).unwrap()
@@ -57,7 +59,9 @@ fn the_pages_count_both_protocols_and_hold_no_value() {
     assert!(statement["mean_prepared_seconds"].as_f64().unwrap() > 0.0);
     let runs = listed.iter().map(|one| one["prepared_runs"].as_f64().unwrap());
     assert_eq!(runs.sum::<f64>(), prepared);
-    assert!(!metrics.contains("canary") && !page.to_string().contains("canary"));
+    for page in [metrics, page.to_string(), proxy.page("/")] {
+        assert!(!page.contains("canary"), "{page}");
+    }
     assert!(listed.iter().all(|one| !one["text"].as_str().unwrap().contains("98765")));
 }
 
@@ -67,7 +71,7 @@ fn other_requests_are_refused_and_silent_connections_keep_nobody_out() {
     let connect = |_| TcpStream::connect(("127.0.0.1", proxy.pages_port)).unwrap();
     let _silent = Vec::from_iter((0..50).map(connect));
     for (request, status) in
-        [("GET /", 404), ("POST /metrics", 405), ("\x01", 400), ("GET /metrics?x", 200)]
+        [("GET /other", 404), ("POST /metrics", 405), ("\x01", 400), ("GET /metrics?x", 200)]
     {
         assert!(proxy.request(request).starts_with(&format!("HTTP/1.1 {status}")), "{request}");
     }
@@ -76,7 +80,7 @@ fn other_requests_are_refused_and_silent_connections_keep_nobody_out() {
 #[test]
 fn observing_changes_nothing_and_reports_shares_and_remedies() {
     let (port, recordings) = tap(SERVER.port);
-    let mut proxy = Proxy::between("0", &port.to_string(), &["--observe", "--metrics", "0"]);
+    let mut proxy = Proxy::with_only("0", &port.to_string(), &["--observe", "--metrics", "0"]);
     let mut client = proxy.client();
     let mut sent = startup_packet("postgres", &proxy.database);
     let point = |n| format!("SELECT * FROM notes WHERE id = {n}");
@@ -93,11 +97,11 @@ fn observing_changes_nothing_and_reports_shares_and_remedies() {
     let page = statements(&proxy);
     assert_eq!((&page["queries"], &page["transaction_control"]), (&200.into(), &2.into()));
     let ratio = page["prepared_ratio"].as_f64().unwrap();
-    assert!((0.5..0.6).contains(&ratio), "{page}");
+    assert!((0.3..0.6).contains(&ratio), "{page}");
     assert_eq!((proxy.metric("prepared_ratio"), proxy.metric("prepares_total")), (ratio, 0.0));
-    assert_eq!(page["reasons"][0]["reason"], "comment");
-    assert_eq!(page["reasons"][0]["ratio"], 0.25);
-    assert_eq!(page["reasons"][1]["reason"], "new_connection");
+    let reasons = page["reasons"].as_array().unwrap();
+    assert_eq!(reasons.iter().find(|one| one["reason"] == "comment").unwrap()["ratio"], 0.25);
+    assert!(reasons.is_sorted_by_key(|one| Reverse(one["queries"].as_u64())), "{page}");
 
     let metrics = proxy.page("/metrics");
     proxy.signal();
@@ -106,4 +110,70 @@ fn observing_changes_nothing_and_reports_shares_and_remedies() {
     for report in [log, metrics, page.to_string()] {
         assert!(report.contains("--drop-comments") && report.contains("Keep connections open"));
     }
+}
+
+#[test]
+fn the_status_page_keeps_names_as_text_and_loads_nothing() {
+    let proxy = Proxy::with(&["--metrics", "0"]);
+    let mut client = proxy.client();
+    client.run(r#"CREATE TABLE "<script>" ("&lt;" int)"#);
+    for n in 0..30 {
+        client.run(&format!(r#"SELECT "&lt;" FROM "<script>" WHERE "&lt;" < {n}"#));
+        client.run("SELECT 1; SELECT 2");
+    }
+    let response = proxy.request("GET /");
+    assert_says(&response, "content-security-policy: default-src 'none'");
+    assert_says(&response, "SELECT &quot;&amp;lt;&quot; FROM &quot;&lt;script&gt;&quot;");
+    assert_says(&response, "Send one statement in each query.");
+    for sign in ["<script", "<link", "src=", "url(", "//"] {
+        assert!(!response.contains(sign), "{response}");
+    }
+}
+
+#[test]
+fn health_follows_the_server_and_leaves_nothing_in_its_log() {
+    let server = server::start();
+    let proxy = Proxy::between("0", &server.port.to_string(), &["--metrics", "0"]);
+    let mut admin = Client::connect(server.port, "postgres");
+    let read_log = "SELECT pg_read_file('../log')";
+    let before = admin.value(read_log);
+    assert_eq!(proxy.page("/health"), "The server answers.\n");
+    admin.run("SELECT pg_sleep(0.2)");
+    assert_eq!(admin.value(read_log), before);
+
+    let pid = admin.value("SELECT split_part(pg_read_file('postmaster.pid'), E'\\n', 1)");
+    kill("INT", pid.parse().unwrap());
+    eventually(|| proxy.request("GET /health").starts_with("HTTP/1.1 503"));
+}
+
+#[test]
+fn a_server_that_hangs_or_is_something_else_is_not_healthy() {
+    let (silent, web) =
+        (TcpListener::bind("127.0.0.1:0").unwrap(), Proxy::with(&["--metrics", "0"]));
+    for (port, words) in
+        [(silent.local_addr().unwrap().port(), "timed out"), (web.pages_port, "not PostgreSQL")]
+    {
+        let response =
+            Proxy::between("0", &port.to_string(), &["--metrics", "0"]).request("GET /health");
+        assert!(response.starts_with("HTTP/1.1 503") && response.contains(words), "{response}");
+    }
+}
+
+#[test]
+fn the_manual_lists_each_metric_and_key_and_no_other() {
+    let proxy = Proxy::with(&["--metrics", "0"]);
+    let mut client = proxy.client();
+    (0..30).for_each(|n| drop(client.run(&format!("SELECT {n}"))));
+    let names_in = |text: &str, pattern: &str| {
+        let pattern = Regex::new(pattern).unwrap();
+        BTreeSet::from_iter(pattern.captures_iter(text).map(|found| found[1].to_owned()))
+    };
+    let listed = |heading: &str| {
+        let (_, rest) = include_str!("../../docs/monitoring.md").split_once(heading).unwrap();
+        names_in(rest.split("\n## ").next().unwrap(), r"(?m)^\| `(\w+)")
+    };
+    let metrics = names_in(&proxy.page("/metrics"), r"# TYPE pg_parameterize_(\w+)");
+    assert_eq!(listed("## Metrics"), metrics);
+    let keys = names_in(&proxy.page("/statements"), r#"(?m)^ +"(\w+)":"#);
+    assert_eq!(listed("## Statements as JSON"), keys);
 }

@@ -128,6 +128,47 @@ fn an_upstream_that_is_not_postgresql_is_named() {
 }
 
 #[test]
+fn a_refusal_in_the_old_protocols_form_reaches_the_client() {
+    const REFUSAL: &[u8] = b"Ecould not fork new process for connection: Try again\n\0";
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let proxy = Proxy::to(server.local_addr().unwrap().port());
+    let packet = startup_packet("postgres", "postgres");
+    let mut client = TcpStream::connect(("127.0.0.1", proxy.port)).unwrap();
+    client.write_all(&packet).unwrap();
+    let (mut backend, _) = server.accept().unwrap();
+    backend.read_exact(&mut packet.clone()).unwrap();
+    backend.write_all(REFUSAL).unwrap();
+    drop(backend);
+    assert_eq!(std::io::read_to_string(client).unwrap().as_bytes(), REFUSAL);
+}
+
+#[test]
+fn a_client_that_sends_far_ahead_of_a_prepared_run_is_made_to_wait() {
+    let proxy = Proxy::start();
+    let (mut client, mut other) = (proxy.client(), proxy.client());
+    let sql = |n| format!("SELECT pg_advisory_xact_lock({n})");
+    heat(&mut client, sql);
+    other.run("SELECT pg_advisory_lock(1)");
+    client.send(&query(&sql(1)));
+    other.await_waiter("advisory");
+
+    let before = proxy.resident_kib("RssAnon:");
+    let padded = query(&format!("SELECT length('{}')", "x".repeat(32 << 20)));
+    client.socket.set_write_timeout(Some(std::time::Duration::from_millis(500))).unwrap();
+    let mut rest = &padded[..];
+    while let Ok(count @ 1..) = client.socket.write(rest) {
+        rest = &rest[count..];
+    }
+    assert!(proxy.resident_kib("RssAnon:") < before + 1024);
+
+    other.run("SELECT pg_advisory_unlock(1)");
+    client.socket.set_write_timeout(None).unwrap();
+    client.send(rest);
+    assert_eq!(client.reply().error, None);
+    assert_eq!(client.reply().rows, [[Some((32 << 20).to_string())]]);
+}
+
+#[test]
 fn a_cancel_or_timeout_ends_a_prepared_run_and_is_not_retried() {
     let proxy = Proxy::start();
     let (mut client, mut other) = (proxy.client(), proxy.client());

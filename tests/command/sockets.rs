@@ -1,12 +1,17 @@
-//! Unix sockets, and clients that the server lets in with no password.
+//! Unix sockets, names with several addresses, keepalives, and clients that the server lets in with
+//! no password.
 
-use std::net::{SocketAddr, TcpStream};
+use std::fs;
+use std::io::Write;
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::os::unix::net::UnixListener;
+use std::process::Command;
 
 use socket2::{Domain, Socket, Type};
 
 use crate::harness::{
-    Proxy, error_code, eventually, exchange, heat, start_up_error, startup_packet,
+    Proxy, assert_says, cancel_packet, connect_from_afar, error_code, eventually, exchange, heat,
+    start_up_error, startup_packet,
 };
 use crate::support::client::{Client, message, query};
 use crate::support::server::{self, SERVER, Server};
@@ -14,14 +19,6 @@ use crate::support::server::{self, SERVER, Server};
 fn socket_of(server: &Server) -> String {
     let directory = Client::connect(server.port, "postgres").value("SHOW unix_socket_directories");
     format!("{directory}/.s.PGSQL.{}", server.port)
-}
-
-/// The proxy takes any address but 127.0.0.1 and ::1 for another machine's.
-fn connect_from_afar(proxy: &Proxy) -> TcpStream {
-    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
-    socket.bind(&SocketAddr::from(([127, 0, 0, 2], 0)).into()).unwrap();
-    socket.connect(&SocketAddr::from(([127, 0, 0, 1], proxy.port)).into()).unwrap();
-    socket.into()
 }
 
 #[test]
@@ -60,22 +57,23 @@ fn bad_addresses_are_explained_and_no_other_file_is_replaced() {
 }
 
 #[test]
-fn a_remote_client_with_no_password_is_refused_over_a_unix_upstream() {
-    let proxy = Proxy::between("0", &socket_of(&SERVER), &[]);
-    let eager = [startup_packet("postgres", &proxy.database), query("CREATE TABLE got_in ()")];
-    assert_eq!(
-        error_code(&exchange(&mut connect_from_afar(&proxy), &eager.concat())),
-        Some("28000")
-    );
-    let mut local = proxy.client();
-    heat(&mut local, |n| format!("SELECT {n}"));
-    assert_eq!(local.value("SELECT to_regclass('got_in') IS NULL"), "t");
+fn a_remote_client_with_no_password_is_refused() {
+    for upstream in [socket_of(&SERVER), SERVER.port.to_string()] {
+        let proxy = Proxy::between("0", &upstream, &[]);
+        let early = [startup_packet("postgres", &proxy.database), query("CREATE TABLE got_in ()")];
+        let reply = exchange(&mut connect_from_afar(&proxy), &early.concat());
+        assert_eq!(error_code(&reply), Some("28000"), "{upstream}");
+        assert_says(&String::from_utf8_lossy(&reply[0].1), "--trust-remote-clients");
+        let mut local = proxy.client();
+        heat(&mut local, |n| format!("SELECT {n}"));
+        assert_eq!(local.value("SELECT to_regclass('got_in') IS NULL"), "t");
+    }
 }
 
 #[test]
-fn otherwise_it_gets_in_with_a_warning() {
-    let trusting = Proxy::between("0", &socket_of(&SERVER), &["--trust-remote-clients"]);
-    for mut proxy in [trusting, Proxy::start()] {
+fn it_gets_in_with_one_warning_if_remote_clients_are_trusted() {
+    for upstream in [socket_of(&SERVER), SERVER.port.to_string()] {
+        let mut proxy = Proxy::between("0", &upstream, &["--trust-remote-clients"]);
         proxy.client();
         for _ in 0..3 {
             let packet = startup_packet("postgres", "postgres");
@@ -83,7 +81,7 @@ fn otherwise_it_gets_in_with_a_warning() {
         }
         proxy.signal();
         let log = proxy.finish();
-        assert!(log.contains("warning: 127.0.0.2:"), "{log}");
+        assert!(log.contains("WARN") && log.contains("client=127.0.0.2:"), "{log}");
         assert_eq!(log.matches("no password").count(), 1);
     }
 }
@@ -94,7 +92,7 @@ fn a_remote_client_with_a_password_gets_in_over_a_unix_upstream() {
     let mut admin = Client::connect(server.port, "postgres");
     admin.run("CREATE ROLE guest LOGIN PASSWORD 'right'");
     let mut proxy = Proxy::between("0", &socket_of(&server), &[]);
-    std::fs::write(admin.value("SHOW hba_file"), "local all all password\n").unwrap();
+    fs::write(admin.value("SHOW hba_file"), "local all all password\n").unwrap();
     admin.run("SELECT pg_reload_conf()");
     let as_guest = [("PGUSER", "guest"), ("PGDATABASE", "postgres")];
     eventually(|| proxy.psql("SELECT", &as_guest).contains("no password supplied"));
@@ -102,5 +100,61 @@ fn a_remote_client_with_a_password_gets_in_over_a_unix_upstream() {
     let login = [startup_packet("guest", "postgres"), message(b'p', &[b"right\0"])].concat();
     assert_eq!(error_code(&exchange(&mut connect_from_afar(&proxy), &login)), None);
     proxy.signal();
-    assert!(!proxy.finish().contains("warning"));
+    assert!(!proxy.finish().contains("got in with no password"));
+}
+
+#[test]
+fn a_cancel_request_goes_to_the_address_that_its_session_has() {
+    // The name's first address refuses connections until the session has gone to the second.
+    let first = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    first.bind(&SocketAddr::from(([127, 0, 0, 2], SERVER.port)).into()).unwrap();
+    let hosts = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&hosts, "127.0.0.2 db.test\n127.0.0.1 db.test\n").unwrap();
+    let mut command = Command::new(crate::COMMAND);
+    command.args(["proxy", "--listen", "0", "--upstream", &format!("db.test:{}", SERVER.port)]);
+    command.env("LD_PRELOAD", "libnss_wrapper.so").env("NSS_WRAPPER_HOSTS", hosts.path());
+    let proxy = Proxy::of(&mut command);
+    let (mut client, mut observer) = (proxy.client(), proxy.client());
+    first.listen(8).unwrap();
+    let first = TcpListener::from(first);
+    first.set_nonblocking(true).unwrap();
+    let cancel = |key: &[u8]| {
+        let mut socket = TcpStream::connect(("127.0.0.1", proxy.port)).unwrap();
+        socket.write_all(&cancel_packet(key)).unwrap();
+    };
+
+    client.send(&query("SELECT pg_sleep(20)"));
+    observer.await_waiter("PgSleep");
+    cancel(&client.cancel_key);
+    assert_eq!(client.reply().code(), Some("57014"));
+    assert!(first.accept().is_err());
+
+    // A key that this proxy has not seen goes where a new session would.
+    cancel(&[0; 8]);
+    eventually(|| first.accept().is_ok());
+}
+
+/// The seconds until the kernel probes the other end, on the connection between two ports.
+fn keepalive_timer(local: u16, remote: u16) -> Option<u32> {
+    let ports = [local, remote].map(|port| format!(":{port:04X}"));
+    let table = fs::read_to_string("/proc/net/tcp").unwrap();
+    table.lines().find_map(|line| {
+        let fields = Vec::from_iter(line.split_whitespace());
+        let is_wanted = fields[1].ends_with(&ports[0]) && fields[2].ends_with(&ports[1]);
+        let ticks = fields[5].strip_prefix("02:").filter(|_| is_wanted)?;
+        Some(u32::from_str_radix(ticks, 16).unwrap() / 100)
+    })
+}
+
+#[test]
+fn both_sides_have_keepalives() {
+    for (options, seconds) in [(&[][..], 0..=60), (&["--tcp-keepalive-idle", "500"], 400..=500)] {
+        let proxy = Proxy::with(options);
+        let mut client = proxy.client();
+        let to_server = (client.value("SELECT inet_client_port()").parse().unwrap(), SERVER.port);
+        let to_client = (proxy.port, client.socket.local_addr().unwrap().port());
+        for (local, remote) in [to_server, to_client] {
+            eventually(|| keepalive_timer(local, remote).is_some_and(|due| seconds.contains(&due)));
+        }
+    }
 }

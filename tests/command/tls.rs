@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::path::Path;
 use std::process::Command;
@@ -10,10 +10,17 @@ use std::sync::{Arc, LazyLock};
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use tempfile::TempDir;
-use tokio_rustls::rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
+use tokio_rustls::rustls::pki_types::pem::PemObject;
+use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use tokio_rustls::rustls::sign::{CertifiedKey, SingleCertAndKey};
+use tokio_rustls::rustls::version::{TLS12, TLS13};
+use tokio_rustls::rustls::{
+    ClientConfig, ClientConnection, RootCertStore, ServerConfig, ServerConnection, StreamOwned,
+    SupportedProtocolVersion,
+};
 
 use crate::harness::{
-    Proxy, cancel_packet, error_code, eventually, exchange, program, start_up_error,
+    Proxy, assert_says, cancel_packet, error_code, eventually, exchange, program, start_up_error,
     startup_packet, tap,
 };
 use crate::support::client::{Client, query};
@@ -99,7 +106,7 @@ static TLS_SERVER: LazyLock<Server> = LazyLock::new(|| {
 /// A proxy that shows `identity` to clients, in front of `upstream`.
 fn start(identity: Option<&Files>, upstream: &str, options: &[&str]) -> Proxy {
     let mut command = Command::new(crate::COMMAND);
-    command.args(["proxy", "--listen", "0", "--upstream", upstream]).args(options);
+    command.args(["proxy", "--eager", "--listen", "0", "--upstream", upstream]).args(options);
     if let Some(files) = identity {
         command.args(["--tls-cert", &files.path("server.crt")]);
         command.args(["--tls-key", &files.path("server.key")]);
@@ -122,11 +129,6 @@ fn scram(proxy: &Proxy, mode: &str, binding: &str) -> String {
         ("PGCHANNELBINDING", binding),
     ];
     proxy.psql(IS_ENCRYPTED, &settings)
-}
-
-#[track_caller]
-fn assert_says(output: &str, words: &str) {
-    assert!(output.contains(words), "{output}");
 }
 
 #[test]
@@ -196,6 +198,75 @@ fn a_server_that_cannot_be_trusted_is_refused() {
     let by_address = format!("127.0.0.1:{}", TLS_SERVER.port);
     assert_says(&attempt(&by_address, &right), "not valid for name \"127.0.0.1\"");
     assert_says(&attempt(&SERVER.port.to_string(), &right), "it takes no TLS");
+}
+
+#[test]
+fn verify_ca_checks_the_authority_and_not_the_name() {
+    let attempt = |root: Files| {
+        let options = ["--upstream-tls", "verify-ca", "--upstream-ca", &root.path("root.crt")];
+        start(None, &format!("127.0.0.1:{}", TLS_SERVER.port), &options).psql(IS_ENCRYPTED, &[])
+    };
+    assert_eq!(attempt(OF_SERVER.save()), "t\n");
+    assert_says(&attempt(OF_PROXY.save()), "UnknownIssuer");
+}
+
+/// A server that shows the certificate and signs with the key, whether or not they go together.
+fn mock_server(certificate: &str, key: &str, version: &'static SupportedProtocolVersion) -> u16 {
+    #[allow(deprecated)]
+    let builder = ServerConfig::builder_with_protocol_versions(&[version]).with_no_client_auth();
+    let key = PrivateKeyDer::from_pem_slice(key.as_bytes()).unwrap();
+    let key = builder.crypto_provider().key_provider.load_private_key(key).unwrap();
+    let chain = vec![CertificateDer::from_pem_slice(certificate.as_bytes()).unwrap()];
+    let resolver = SingleCertAndKey::from(CertifiedKey::new(chain, key));
+    let connection = ServerConnection::new(builder.with_cert_resolver(Arc::new(resolver)).into());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    std::thread::spawn(move || {
+        let (mut socket, _) = listener.accept()?;
+        socket.read_exact(&mut [0; 8])?;
+        socket.write_all(b"S")?;
+        std::io::read_to_string(StreamOwned::new(connection.unwrap(), socket))
+    });
+    port
+}
+
+/// What `/health` says of such a server, once the handshake has succeeded or failed.
+fn health_of(port: u16, options: &[&str]) -> String {
+    let options = [options, &["--metrics", "0"]].concat();
+    start(None, &port.to_string(), &options).request("GET /health")
+}
+
+#[test]
+fn a_server_must_have_the_key_of_a_certificate_that_could_be_the_proxys() {
+    for version in [&TLS12, &TLS13] {
+        for (key, words) in [(&OF_PROXY.key, "200 OK"), (&OF_SERVER.key, "BadSignature")] {
+            let port = mock_server(&OF_PROXY.certificate, key, version);
+            assert_says(&health_of(port, &["--upstream-tls", "require"]), words);
+        }
+    }
+}
+
+#[test]
+fn a_self_signed_authority_is_accepted_if_it_is_listed_and_current() {
+    let key = KeyPair::generate().unwrap();
+    let self_signed = |last_year| {
+        let mut params = CertificateParams::default();
+        params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+        params.not_after = rcgen::date_time_ymd(last_year, 1, 1);
+        params.self_signed(&key).unwrap().pem()
+    };
+    let (current, expired) = (self_signed(4000), self_signed(2000));
+    for (shown, listed, mode, words) in [
+        (&current, &current, "verify-ca", "200 OK"),
+        (&current, &current, "verify-full", "subject alternative name"),
+        (&current, &OF_PROXY.authority.pem(), "verify-ca", "CaUsedAsEndEntity"),
+        (&expired, &expired, "verify-ca", "expired"),
+    ] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, listed).unwrap();
+        let options = ["--upstream-tls", mode, "--upstream-ca", file.path().to_str().unwrap()];
+        assert_says(&health_of(mock_server(shown, &key.serialize_pem(), &TLS13), &options), words);
+    }
 }
 
 #[test]
@@ -283,7 +354,7 @@ fn bad_settings_are_explained_at_the_start() {
     let (certificate, key) = (files.path("server.crt"), files.path("server.key"));
     let (missing, cut) = (files.path("missing"), files.path("cut"));
     fs::write(&cut, &OF_PROXY.certificate[..100]).unwrap();
-    let cases: [(&[&str], &str); 7] = [
+    let cases: [(&[&str], &str); 10] = [
         (&["--tls-cert", &certificate], "--tls-key"),
         (&["--require-tls"], "--tls-cert"),
         (&["--tls-cert", &key, "--tls-key", &key], "server.key: it holds no PEM certificate"),
@@ -291,6 +362,9 @@ fn bad_settings_are_explained_at_the_start() {
         (&["--tls-cert", &missing, "--tls-key", &key], "missing: No such file"),
         (&["--tls-cert", &cut, "--tls-key", &key], "cut short"),
         (&["--upstream-ca", &certificate], "needs --upstream-tls verify-full"),
+        (&["--upstream-tls", "verify-ca"], "verify-ca needs --upstream-ca"),
+        (&["--upstream-tls", "require", "--upstream-key", &key], "give both --upstream-cert"),
+        (&["--upstream-cert", &certificate, "--upstream-key", &key], "needs --upstream-tls"),
     ];
     let port = SERVER.port.to_string();
     for (options, expected) in cases {

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use encoding_rs::Encoding;
-use pg_parameterize::Dialect;
+use pg_parameterize::{Dialect, ParseMode};
 
 use crate::input::encoding_named;
 use crate::proxy;
@@ -41,8 +42,23 @@ pub enum Command {
     Fingerprint(Input),
     /// Print each statement's parse tree
     Tree(Input),
+    /// Print each statement's parse tree as libpg_query's JSON
+    Parse {
+        #[command(flatten)]
+        input: Input,
+        /// What each text is
+        #[arg(long, default_value = "statements", value_parser = parse_mode())]
+        mode: ParseMode,
+    },
+    /// Print the body of each PL/pgSQL function or DO block as libpg_query's JSON
+    Plpgsql(Input),
+    /// Lay the SQL out in indented lines, keeping its comments
+    Format(crate::format::Options),
     /// Run a proxy that turns simple queries into prepared statements
     Proxy(Box<proxy::Options>),
+    /// Write shell completions or manual pages
+    #[command(subcommand)]
+    Generate(crate::generate::Target),
 }
 
 #[derive(clap::Args)]
@@ -118,6 +134,22 @@ fn quotes_sql(error: &clap::Error) -> bool {
     let is_about_option = error.kind() != ErrorKind::UnknownArgument || text.starts_with("--");
     let is_one_word = text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
     !(is_about_option && is_one_word)
+}
+
+/// The name of each mode, for `--mode` and in `--jsonl`'s answers.
+pub const MODES: [(&str, ParseMode); 6] = [
+    ("statements", ParseMode::Statements),
+    ("type-name", ParseMode::TypeName),
+    ("plpgsql-expression", ParseMode::PlpgsqlExpression),
+    ("plpgsql-assignment1", ParseMode::PlpgsqlAssignment1),
+    ("plpgsql-assignment2", ParseMode::PlpgsqlAssignment2),
+    ("plpgsql-assignment3", ParseMode::PlpgsqlAssignment3),
+];
+
+fn parse_mode() -> impl TypedValueParser<Value = ParseMode> {
+    let named = |name: String| MODES.into_iter().find(|(known, _)| *known == name);
+    PossibleValuesParser::new(MODES.map(|(name, _)| name))
+        .map(move |name| named(name).unwrap_or_default().1)
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {

@@ -14,8 +14,10 @@ use crate::args::Input;
 pub enum Ending {
     /// The line goes on. The semicolon is the last character of the chunk.
     Semicolon,
-    /// LF or CRLF, which is not part of the chunk.
+    /// An LF with no CR before it, which is not part of the chunk.
     LineFeed,
+    /// A CR and an LF, which are not part of the chunk.
+    CrLf,
     /// A CR with no LF after it, which is not part of the chunk.
     CarriageReturn,
     EndOfInput,
@@ -41,7 +43,6 @@ pub struct Chunk {
 pub struct Source {
     /// What messages call it.
     pub name: String,
-    pub is_standard_input: bool,
     /// The encoding that a byte order mark or `--encoding` gave. `bytes` is then UTF-8.
     stated: Option<&'static Encoding>,
     bytes: BufReader<Box<dyn Read>>,
@@ -62,10 +63,7 @@ impl Source {
             (None, Some(sql)) => {
                 Source::new("<argument>".to_owned(), Cursor::new(sql.clone()), Some(UTF_8))
             }
-            _ => {
-                let source = Source::new("<stdin>".to_owned(), io::stdin(), input.encoding)?;
-                Ok(Source { is_standard_input: true, ..source })
-            }
+            _ => Source::new("<stdin>".to_owned(), io::stdin(), input.encoding),
         }
     }
 
@@ -84,12 +82,12 @@ impl Source {
             .strip_bom(true)
             .build(Cursor::new(start).chain(reader));
         let bytes = BufReader::with_capacity(64 << 10, Box::new(decoded) as Box<dyn Read>);
-        Ok(Source { name, is_standard_input: false, stated, bytes })
+        Ok(Source { name, stated, bytes })
     }
 
-    /// Whether the encoding is settled, so that a script's `client_encoding` does not apply.
-    pub fn has_stated_encoding(&self) -> bool {
-        self.stated.is_some()
+    /// The encoding, if it is settled so that a script's `client_encoding` does not apply.
+    pub fn stated_encoding(&self) -> Option<&'static Encoding> {
+        self.stated
     }
 
     /// Reads the next chunk, in the encoding `declared` unless another was stated. It calls
@@ -143,7 +141,7 @@ impl Source {
             b'\n' => Ok(Ending::LineFeed),
             _ if self.available(before_waiting)?.starts_with(b"\n") => {
                 self.bytes.consume(1);
-                Ok(Ending::LineFeed)
+                Ok(Ending::CrLf)
             }
             _ => Ok(Ending::CarriageReturn),
         }

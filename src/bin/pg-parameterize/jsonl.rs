@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use encoding_rs::UTF_8;
-use pg_parameterize::Dialect;
+use pg_parameterize::{Dialect, EmbeddedSql};
 use serde_json::{Value, json};
 
+use crate::args::MODES;
 use crate::input::{self, Chunk, Ending, Source, Until};
 use crate::report;
 use crate::task::{Answer, Task};
@@ -28,10 +29,10 @@ pub fn run(
                 Ok(answer) => to_json(&answer),
                 Err(error) => {
                     let message = report::message_of(&error, hides_values);
-                    json!({ "error": message, "position": error.position() })
+                    json!({ "error": message, "position": error.position() }).to_string()
                 }
             },
-            Err(message) => json!({ "error": message, "position": null }),
+            Err(message) => json!({ "error": message, "position": null }).to_string(),
         };
         writeln!(out, "{object}")?;
     }
@@ -54,11 +55,11 @@ fn statement_in(line: &Chunk, hides_values: bool) -> Result<String, String> {
     })
 }
 
-fn to_json(answer: &Answer<'_>) -> Value {
-    match answer {
+fn to_json(answer: &Answer<'_>) -> String {
+    let object = match answer {
         Answer::Rewritten { statement, explain } => {
             if let Some(reason) = statement.skipped() {
-                return json!({ "skipped": reason.name() });
+                return json!({ "skipped": reason.name() }).to_string();
             }
             let params = statement
                 .params()
@@ -73,7 +74,21 @@ fn to_json(answer: &Answer<'_>) -> Value {
             object
         }
         Answer::Normalized(text) => json!({ "normalized": text }),
+        Answer::Formatted(text) => json!({ "formatted": text }),
         Answer::Fingerprint(fingerprint) => json!({ "fingerprint": fingerprint.to_string() }),
         Answer::Tree(tree) => json!({ "tree": format!("{tree:?}") }),
-    }
+        // These are JSON already, and may nest deeper than serde_json would read.
+        Answer::Parse(json) => return format!(r#"{{"parse":{json}}}"#),
+        Answer::Plpgsql(parsed) => {
+            let embedded = Value::from_iter(parsed.embedded_sql().iter().map(describe));
+            return format!(r#"{{"embedded":{embedded},"plpgsql":{}}}"#, parsed.json());
+        }
+    };
+    object.to_string()
+}
+
+fn describe(embedded: &EmbeddedSql) -> Value {
+    let mode = MODES.iter().find(|(_, mode)| *mode == embedded.mode()).map(|(name, _)| name);
+    let span = embedded.span();
+    json!({ "sql": embedded.sql(), "mode": mode, "start": span.start, "end": span.end })
 }

@@ -1,6 +1,8 @@
 //! The `pg-parameterize` command. It uses only the library's public API.
 
 mod args;
+mod format;
+mod generate;
 mod input;
 mod jsonl;
 mod proxy;
@@ -22,9 +24,13 @@ fn main() -> ExitCode {
     let args = Args::read();
     let outcome = match args.command {
         Some(Command::Proxy(options)) => proxy::run(*options).map(|()| true),
+        Some(Command::Generate(target)) => generate::run(target).map(|()| true),
         Some(Command::Normalize { input, options }) => run(&input, Task::normalize(&options)),
+        Some(Command::Format(options)) => format::run(&options),
         Some(Command::Fingerprint(input)) => run(&input, Task::Fingerprint),
         Some(Command::Tree(input)) => run(&input, Task::Tree),
+        Some(Command::Parse { input, mode }) => run(&input, Task::Parse(mode)),
+        Some(Command::Plpgsql(input)) => run(&input, Task::Plpgsql),
         None => run(&args.input, Task::rewrite(args.cached, args.explain)),
     };
     match outcome {

@@ -13,6 +13,8 @@ pub fn answer(answer: &Answer<'_>, out: &mut impl Write) -> io::Result<()> {
         Answer::Normalized(text) => writeln!(out, "{text};"),
         Answer::Fingerprint(fingerprint) => writeln!(out, "{fingerprint}"),
         Answer::Tree(tree) => writeln!(out, "{tree:?}"),
+        Answer::Parse(text) | Answer::Formatted(text) => writeln!(out, "{text}"),
+        Answer::Plpgsql(parsed) => writeln!(out, "{}", parsed.json()),
     }
 }
 

@@ -1,8 +1,8 @@
 //! What to do with each statement.
 
 use pg_parameterize::{
-    Dialect, Error, Fingerprint, Literals, NormalizeOptions, Parameterized, Parser, Rewriter,
-    RewriterConfig, Scratch, Tree,
+    Dialect, Error, Fingerprint, FormatOptions, Literals, NormalizeOptions, Parameterized,
+    ParseMode, Parser, Plpgsql, Rewriter, RewriterConfig, Scratch, Tree,
 };
 
 use crate::args::NormalizeFlags;
@@ -12,13 +12,23 @@ pub enum Task {
     Normalize { options: NormalizeOptions, lexer_only: bool },
     Fingerprint,
     Tree,
+    Parse(ParseMode),
+    Plpgsql,
+    Format(FormatOptions),
 }
 
 pub enum Answer<'a> {
-    Rewritten { statement: Parameterized<'a>, explain: bool },
+    Rewritten {
+        statement: Parameterized<'a>,
+        explain: bool,
+    },
     Normalized(String),
     Fingerprint(Fingerprint),
     Tree(Tree),
+    /// The tree as JSON.
+    Parse(String),
+    Plpgsql(Plpgsql),
+    Formatted(String),
 }
 
 impl Task {
@@ -62,6 +72,9 @@ impl Task {
             }
             Task::Fingerprint => parser.fingerprint(sql).map(Answer::Fingerprint),
             Task::Tree => parser.parse(sql).map(Answer::Tree),
+            Task::Parse(mode) => parser.parse_as(sql, *mode)?.to_json().map(Answer::Parse),
+            Task::Plpgsql => parser.parse_plpgsql(sql).map(Answer::Plpgsql),
+            Task::Format(options) => parser.format(sql, *options).map(Answer::Formatted),
         }
     }
 }

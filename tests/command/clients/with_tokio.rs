@@ -5,6 +5,13 @@ use tokio_postgres::{Client, Error, NoTls, SimpleQueryMessage};
 
 const STAGES: [&str; 5] = ["new", "open", "held", "done", "void"];
 
+#[derive(Clone, Copy)]
+pub enum Mode {
+    Simple,
+    Unnamed,
+    NamedOnce,
+}
+
 enum Value {
     Number(i32),
     Text(String),
@@ -37,16 +44,29 @@ async fn unnamed(client: &Client, sql: &str, values: &[Value]) -> Result<Vec<Str
     Ok(client.query_typed(sql, &typed).await?.iter().map(|row| row.get(0)).collect())
 }
 
+/// `query` prepares the text under a new name, runs it and closes it. The server infers the types.
+async fn named_once(client: &Client, sql: &str, values: &[Value]) -> Result<Vec<String>, Error> {
+    let values = Vec::from_iter(values.iter().map(|value| match value {
+        Number(number) => number as &(dyn ToSql + Sync),
+        Text(text) => text as _,
+    }));
+    // The driver sends a string only as text, and an integer only as an integer.
+    let sql = sql.replace("stage = $1::stage", "title = $1").replace("::stage", "::text::stage");
+    let sql = sql.replace(", $4) R", ", $4::int) R").replace("/ $1", "/ $1::int");
+    Ok(client.query(&sql, &values).await?.iter().map(|row| row.get(0)).collect())
+}
+
 /// Returns all that came back.
-pub async fn work(mode: &str, port: u16, database: &str) -> String {
+pub async fn work(mode: Mode, port: u16, database: &str) -> String {
     let config = format!("host=127.0.0.1 port={port} user=postgres dbname={database}");
     let (client, connection) = tokio_postgres::connect(&config, NoTls).await.unwrap();
     tokio::spawn(connection);
     let mut log = String::new();
     let mut run = async |sql: &str, values: &[Value]| {
         let outcome = match mode {
-            "simple" => simple(&client, sql, values).await,
-            _ => unnamed(&client, sql, values).await,
+            Mode::Simple => simple(&client, sql, values).await,
+            Mode::Unnamed => unnamed(&client, sql, values).await,
+            Mode::NamedOnce => named_once(&client, sql, values).await,
         };
         log += &format!("{:?}\n", outcome.map_err(|error| error.code().unwrap().code().to_owned()));
     };

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
+#[derive(PartialEq, Eq)]
 pub enum Address {
     /// An IPv6 host has no brackets here.
     Tcp {

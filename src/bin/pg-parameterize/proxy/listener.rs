@@ -5,6 +5,7 @@ use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
+use socket2::{SockRef, TcpKeepalive};
 use tokio::net::{TcpListener, TcpSocket, TcpStream, UnixListener, UnixStream, lookup_host};
 
 use super::address::Address;
@@ -55,7 +56,6 @@ async fn bind_tcp(host: &str, port: u16) -> io::Result<Listener> {
     let address = lookup_host((host, port)).await?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     socket.set_reuseaddr(true)?;
-    socket.set_keepalive(true)?;
     socket.bind(address)?;
     let bound = socket.local_addr()?;
     Ok(Listener::Tcp(socket.listen(4096)?, bound))
@@ -99,10 +99,11 @@ impl Arrival {
     }
 
     /// Hands the connection to this thread's runtime.
-    pub fn into_socket(self) -> io::Result<Socket> {
+    pub fn into_socket(self, keepalive: &TcpKeepalive) -> io::Result<Socket> {
         match self {
             Arrival::Tcp(socket, _) => {
                 socket.set_nodelay(true)?;
+                SockRef::from(&socket).set_tcp_keepalive(keepalive)?;
                 Ok(Box::new(TcpStream::from_std(socket)?))
             }
             Arrival::Unix(socket) => Ok(Box::new(UnixStream::from_std(socket)?)),

@@ -5,15 +5,19 @@ use std::io;
 
 use tokio::io::AsyncReadExt;
 
-use super::wire::sqlstate::{INVALID_AUTHORIZATION, PROTOCOL_VIOLATION};
+use super::wire::sqlstate::{CONNECTION_FAILURE, INVALID_AUTHORIZATION, PROTOCOL_VIOLATION};
 use super::wire::{Socket, close, message, refuse, send};
 
 const HEADER: usize = 5;
 /// The server's own limit on a message during authentication, and its header.
 const LONGEST_MESSAGE: usize = 65_535 + HEADER;
+/// How much of the settings and notices that come before the key is held back.
+const LONGEST_GREETING: usize = 1 << 20;
 
 const AUTHENTICATION: u8 = b'R';
+const BACKEND_KEY_DATA: u8 = b'K';
 const ERROR_RESPONSE: u8 = b'E';
+const READY_FOR_QUERY: u8 = b'Z';
 /// The type of every answer of the client's to an authentication request.
 const ANSWER: u8 = b'p';
 
@@ -105,11 +109,43 @@ pub async fn run(
         }
         let count = tokio::select! {
             biased;
-            count = read_more(server, &mut from_server) => count?,
+            count = read_more(server, &mut from_server) => match count {
+                Ok(count) => count,
+                // Under TLS 1.3 this is where a server that refuses our certificate says so.
+                Err(error) => {
+                    let text = format!("the server broke off the login: {error}");
+                    return Err(refuse(client, CONNECTION_FAILURE, &text).await);
+                }
+            },
             count = read_more(client, &mut from_client), if is_for_login => count?,
         };
         if count == 0 {
             return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+    }
+}
+
+/// Reads on from AuthenticationOk to the session's key for cancel requests, if the server gives one.
+pub async fn cancel_key<'a>(
+    server: &mut Socket,
+    from_server: &'a mut Vec<u8>,
+) -> io::Result<Option<&'a [u8]>> {
+    let mut start = 0;
+    loop {
+        let rest = &from_server[start..];
+        match size_of_message(rest).filter(|&size| size <= rest.len()) {
+            Some(..HEADER) => return Ok(None),
+            Some(size) => match rest[0] {
+                BACKEND_KEY_DATA => return Ok(Some(&from_server[start + HEADER..start + size])),
+                ERROR_RESPONSE | READY_FOR_QUERY => return Ok(None),
+                _ => start += size,
+            },
+            None if from_server.len() > LONGEST_GREETING => return Ok(None),
+            None => {
+                if read_more(server, from_server).await? == 0 {
+                    return Ok(None);
+                }
+            }
         }
     }
 }
@@ -119,10 +155,15 @@ async fn read_more(socket: &mut Socket, bytes: &mut Vec<u8>) -> io::Result<usize
     socket.read_buf(bytes).await
 }
 
+/// The size that the first message in `bytes` claims, if its header is there.
+fn size_of_message(bytes: &[u8]) -> Option<usize> {
+    let &[_, a, b, c, d] = bytes.first_chunk()?;
+    Some((u32::from_be_bytes([a, b, c, d]) as usize).saturating_add(1))
+}
+
 /// The size of the first message in `bytes`, if all of it is there.
 async fn whole_message(bytes: &[u8], from: &str, client: &mut Socket) -> io::Result<Option<usize>> {
-    let Some(&[_, a, b, c, d]) = bytes.first_chunk() else { return Ok(None) };
-    let size = (u32::from_be_bytes([a, b, c, d]) as usize).saturating_add(1);
+    let Some(size) = size_of_message(bytes) else { return Ok(None) };
     if !(HEADER..=LONGEST_MESSAGE).contains(&size) {
         let text = format!("invalid length of a message from the {from} during login");
         return Err(refuse(client, PROTOCOL_VIOLATION, &text).await);

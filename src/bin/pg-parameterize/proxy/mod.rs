@@ -2,22 +2,28 @@
 //! SQL.
 //!
 //! The main thread accepts connections, serves the pages and handles signals. A client stays on one
-//! of the `workers` for life, where its `session` goes through `startup`, `login` and the `pump`.
+//! of the `workers` for life, where its `session` goes through `startup`, `login` and `traffic`.
 
 mod address;
 mod admission;
+mod cancel;
+mod config;
 mod files;
 mod listener;
 mod log;
 mod login;
 mod options;
 mod pages;
-mod pump;
+mod remedy;
+mod savings;
 mod session;
+mod settings;
 mod startup;
 mod summary;
 mod tls;
+mod traffic;
 mod upstream;
+mod verifier;
 mod wire;
 mod workers;
 
@@ -29,15 +35,15 @@ use pg_parameterize::{RelayConfig, RelayGroup, Rewriter};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
+use tracing::{error, info};
 
 use self::address::Address;
 use self::admission::Admission;
+use self::config::Configured;
 use self::listener::Listener;
-use self::log::{Throttle, log};
+use self::log::{Log, Throttle};
 pub use self::options::Options;
-use self::summary::Summary;
-use self::tls::Reloadable;
-use self::upstream::Upstream;
+use self::settings::Settings;
 use self::workers::Workers;
 
 /// How long open transactions get to finish after a signal.
@@ -47,88 +53,97 @@ const GRACE: Duration = Duration::from_secs(5);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 struct Shared {
-    options: Options,
-    upstream: Upstream,
-    /// `None` if the proxy has no certificate.
-    identity: Reloadable<Option<tls::Identity>>,
+    /// The options at the start, some of which hold until the end.
+    first_options: Options,
+    settings: watch::Sender<Arc<Settings>>,
     admission: Arc<Admission>,
+    routes: cancel::Routes,
     rewriter: Rewriter,
     group: RelayGroup,
     /// For replication connections, which do not take the extended protocol.
     passing_group: RelayGroup,
+    log: Log,
     passwordless_warnings: Throttle,
     slow_login_warnings: Throttle,
 }
 
-pub fn run(options: Options) -> io::Result<()> {
+impl Shared {
+    fn settings(&self) -> Arc<Settings> {
+        self.settings.borrow().clone()
+    }
+}
+
+pub fn run(given: Options) -> io::Result<()> {
+    let Configured { options, overridden } = config::read(&given)?;
     // A rewrite takes far less than the system calls around it, so a thread keeps up with several
     // backends.
     let threads = match options.threads {
         Some(threads) => threads.get().into(),
         None => std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(4)),
     };
+    let settings = Settings::load(options.clone())?;
+    let addresses = Addresses {
+        clients: Address::parse("--listen", &options.listen)?,
+        pages: options.metrics.as_deref().map(pages::address).transpose()?,
+    };
     let shared = Arc::new(Shared {
-        upstream: Upstream::new(&options)?,
-        identity: Reloadable::new(tls::Identity::load(&options.tls)?),
         admission: Admission::new(options.max_clients, threads)?,
+        routes: cancel::Routes::default(),
         rewriter: Rewriter::new(options.rewriter_config()),
-        group: RelayGroup::new(relay_config(&options)?),
+        group: RelayGroup::new(settings.relay_config()),
         passing_group: RelayGroup::new(RelayConfig::default().capacity(0)),
+        settings: watch::Sender::new(Arc::new(settings)),
+        log: Log::start(options.log_level, options.log_format)?,
         passwordless_warnings: Throttle::default(),
         slow_login_warnings: Throttle::default(),
-        options,
+        first_options: options,
     });
+    settings::warn_of_overridden(&overridden);
+    let outcome = if given.check {
+        info!("the settings are valid");
+        Ok(())
+    } else {
+        run_threads(&shared, addresses, threads)
+    };
+    shared.log.flush();
+    outcome
+}
+
+/// Where to listen.
+struct Addresses {
+    clients: Address,
+    pages: Option<(String, u16)>,
+}
+
+fn run_threads(shared: &Arc<Shared>, addresses: Addresses, threads: usize) -> io::Result<()> {
     let workers = Workers::start(threads)?;
     let runtime = tokio::runtime::Builder::new_current_thread()
-        .max_blocking_threads(2)
+        .max_blocking_threads(4)
         .enable_all()
         .build()?;
-    let outcome = runtime.block_on(serve(&shared, &workers));
+    let outcome = runtime.block_on(serve(shared, addresses, &workers));
     runtime.shutdown_background();
-    outcome?;
-
-    let (rewrites, runs) = (shared.rewriter.stats(), shared.group.stats());
-    log!(
-        "{} hits, {} misses, {} prepared runs, {} simple runs, {} prepares, {} fallbacks",
-        rewrites.hits(),
-        rewrites.misses(),
-        runs.prepared_runs(),
-        runs.simple_runs(),
-        runs.prepares(),
-        runs.fallbacks()
-    );
-    if shared.options.observe {
-        Summary::of(&runs).log_observations();
-    }
-    Ok(())
+    outcome.map(|()| summary::log(shared))
 }
 
-fn relay_config(options: &Options) -> io::Result<RelayConfig> {
-    let config = options.relay_config();
-    match &options.forbid {
-        Some(path) => Ok(config.forbid(files::fingerprints(path)?)),
-        None => Ok(config),
-    }
-}
-
-async fn serve(shared: &Arc<Shared>, workers: &Workers) -> io::Result<()> {
+async fn serve(shared: &Arc<Shared>, addresses: Addresses, workers: &Workers) -> io::Result<()> {
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
     let mut hangup = signal(SignalKind::hangup())?;
-    let listener = Listener::bind(&Address::parse("--listen", &shared.options.listen)?).await?;
-    let pages = match &shared.options.metrics {
-        Some(address) => Some(pages::bind(address).await?),
+    let listener = Listener::bind(&addresses.clients).await?;
+    let pages = match addresses.pages {
+        Some((host, port)) => Some(pages::bind(&host, port).await?),
         None => None,
     };
-    log!("listening on {listener}, forwarding to {}", shared.upstream.address);
+    info!("listening on {listener}, forwarding to {}", shared.settings().upstream.address);
     if let Some(pages) = pages {
-        log!("serving /metrics and /statements on {}", pages.local_addr()?);
+        info!("serving the status page and metrics on http://{}", pages.local_addr()?);
         tokio::spawn(pages::serve(pages, shared.clone()));
     }
     let (stop, _) = watch::channel(());
     let reloading = async {
         while hangup.recv().await.is_some() {
-            reload(shared);
+            settings::reload(shared);
         }
     };
     tokio::select! {
@@ -158,27 +173,10 @@ async fn accept(
             }
             Err(error) => {
                 if failures.allows() {
-                    log!("cannot accept a connection: {error}");
+                    error!("cannot accept a connection: {error}");
                 }
                 sleep(ACCEPT_PAUSE).await;
             }
         }
-    }
-}
-
-/// Rereads every file. A bad one changes nothing, and does not hold up the others.
-fn reload(shared: &Shared) {
-    let options = &shared.options;
-    let outcomes = [
-        relay_config(options).map(|config| shared.group.reconfigure(config)),
-        tls::Identity::load(&options.tls).map(|identity| shared.identity.set(identity)),
-        shared.upstream.reload(&options.tls),
-    ];
-    let errors = Vec::from_iter(outcomes.into_iter().filter_map(Result::err));
-    if errors.is_empty() {
-        log!("reloaded");
-    }
-    for error in errors {
-        log!("cannot reload, so the earlier contents still apply: {error}");
     }
 }

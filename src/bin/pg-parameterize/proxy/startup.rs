@@ -90,19 +90,9 @@ impl Packet {
         &self.0
     }
 
-    pub fn is_cancel_request(&self) -> bool {
-        self.code() == CANCEL_REQUEST
-    }
-
-    /// The last value counts. The server takes "of", "off", "0" and any start of "false" or "no".
-    pub fn asks_for_replication(&self) -> bool {
-        let words = Vec::from_iter(self.0[8..].split(|&byte| byte == 0));
-        let Some(pair) = words.chunks_exact(2).rfind(|pair| pair[0] == b"replication") else {
-            return false;
-        };
-        let value = pair[1].to_ascii_lowercase();
-        let is_off = matches!(&value[..], b"of" | b"off" | b"0");
-        !(is_off || b"false".starts_with(&value) || b"no".starts_with(&value))
+    /// The key of the session whose query is to be cancelled, if this is a cancel request.
+    pub fn cancel_key(&self) -> Option<&[u8]> {
+        (self.code() == CANCEL_REQUEST).then(|| &self.0[8..])
     }
 
     fn code(&self) -> u32 {

@@ -32,6 +32,11 @@ pub fn message(kind: u8, body: &[u8]) -> Vec<u8> {
     [&[kind], &(body.len() as u32 + 4).to_be_bytes()[..], body].concat()
 }
 
+/// The packet that asks for a kind of encryption.
+pub fn request(code: u32) -> Vec<u8> {
+    [8_u32.to_be_bytes(), code.to_be_bytes()].concat()
+}
+
 /// An ErrorResponse that ends the connection.
 pub fn fatal(code: &str, text: &str) -> Vec<u8> {
     message(b'E', format!("SFATAL\0VFATAL\0C{code}\0M{text}\0\0").as_bytes())
@@ -43,7 +48,7 @@ pub async fn send(socket: &mut Socket, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Sends the last bytes and ends the stream, without waiting long for a peer that does not read.
-pub async fn close(socket: &mut Socket, last_words: &[u8]) {
+pub async fn close(socket: &mut impl Duplex, last_words: &[u8]) {
     let closing = async {
         socket.write_all(last_words).await?;
         socket.shutdown().await

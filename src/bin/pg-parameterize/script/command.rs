@@ -29,9 +29,6 @@ pub enum Action<'a> {
 /// The commands that take the rest of the line as it is.
 const WHOLE_LINE: &str = "! ef ev h help sf sf+ sv sv+";
 
-/// The commands whose argument may be `|` and a shell command, which takes the rest of the line.
-const MAY_PIPE: &str = "g gx o out w write";
-
 /// The commands of psql 15 to 18 that do not bear on the SQL, apart from the listings.
 const HARMLESS: &str = "! ? a bind bind_named C cd close_prepared conninfo copyright echo \
     endpipeline errverbose f flush flushrequest getresults H h help html lo_export lo_import \
@@ -49,7 +46,7 @@ pub fn read(line: &str) -> (Action<'_>, usize) {
     let arguments = if is_among(name, WHOLE_LINE) {
         Arguments { words: Vec::new(), length: rest.len(), hides_sql: false }
     } else {
-        Arguments::read(rest, is_among(name, MAY_PIPE))
+        Arguments::read(rest)
     };
     let Some(action) = action_of(name, &arguments.words) else {
         let why = "psql has no such backslash command, and skips the rest of its line";
@@ -64,8 +61,7 @@ pub fn read(line: &str) -> (Action<'_>, usize) {
 
 /// `None` if psql has no such command.
 fn action_of<'a>(name: &str, words: &[&'a str]) -> Option<Action<'a>> {
-    let unquoted = |word: &&'a str| word.trim_matches('\'');
-    let first = words.first().map(unquoted);
+    let first = words.first().copied();
     Some(match name {
         "g" | "gx" | "gexec" | "gdesc" | "crosstabview" | "watch" | "parse" | "sendpipeline" => {
             Action::Send
@@ -76,7 +72,7 @@ fn action_of<'a>(name: &str, words: &[&'a str]) -> Option<Action<'a>> {
         "c" | "connect" => Action::Connect,
         "encoding" => first.map_or(Action::Nothing, Action::SetEncoding),
         "set" | "getenv" => first.map_or(Action::Nothing, Action::SetVariable),
-        "prompt" => words.last().map(unquoted).map_or(Action::Nothing, Action::SetVariable),
+        "prompt" => words.last().copied().map_or(Action::Nothing, Action::SetVariable),
         "unset" => first.map_or(Action::Nothing, Action::UnsetVariable),
         "if" => Action::If,
         "elif" | "else" => Action::Else,
@@ -100,7 +96,7 @@ fn is_listing(name: &str) -> bool {
 }
 
 struct Arguments<'a> {
-    /// As written, with their quotes.
+    /// Without their single quotes.
     words: Vec<&'a str>,
     length: usize,
     /// An open quote takes in what looks like SQL or another command.
@@ -109,12 +105,12 @@ struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     /// The arguments end at a backslash outside quotes, or with the line.
-    fn read(text: &'a str, may_pipe: bool) -> Arguments<'a> {
+    fn read(text: &'a str) -> Arguments<'a> {
         let mut words = Vec::new();
         let mut rest = text;
         loop {
             rest = rest.trim_start_matches(is_space);
-            if rest.is_empty() || may_pipe && rest.starts_with('|') {
+            if rest.is_empty() {
                 return Arguments { words, length: text.len(), hides_sql: false };
             }
             if rest.starts_with('\\') {
@@ -125,7 +121,7 @@ impl<'a> Arguments<'a> {
                 let hides_sql = rest.contains([';', '\\']);
                 return Arguments { words, length: text.len(), hides_sql };
             };
-            words.push(&rest[..length]);
+            words.push(rest[..length].trim_matches('\''));
             rest = &rest[length..];
         }
     }

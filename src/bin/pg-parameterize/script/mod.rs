@@ -15,16 +15,17 @@ use command::Action;
 use pg_parameterize::Dialect;
 pub use scanner::variable_name;
 use scanner::{Mark, Scanner};
-use session::{Session, UnknownEncoding};
-use statement::{Cause, Draft, copy_source};
-pub use statement::{Flaw, Passage, Statement, VARIABLE};
+pub use session::Session;
+use session::UnknownEncoding;
+use statement::{Cause, Draft};
+pub use statement::{Flaw, Passage, Statement, VARIABLE, reads_script};
 
 use crate::input::{self, Chunk, Ending, Source, Until};
 
 const CONDITIONAL: &str =
     "psql conditionals (\\if) are not evaluated; the statements of every branch are read";
 const AFTER_QUIT: &str = "psql stops at \\q, so this statement and those after it are not read";
-const ENDLESS_COPY: &str =
+pub const ENDLESS_COPY: &str =
     "the data of this COPY does not end with a line \\. so the rest of the input was taken as data";
 const UNKNOWN_ENCODING: &str =
     "this client encoding cannot be read; name the file's encoding with --encoding, or convert it";
@@ -71,8 +72,6 @@ pub struct Script {
     copies: Vec<usize>,
     variables: HashSet<String>,
     open_conditionals: usize,
-    /// The last line on which a Unicode line end was reported.
-    unicode_line_end_at: Option<usize>,
 }
 
 impl Script {
@@ -91,7 +90,6 @@ impl Script {
             copies: Vec::new(),
             variables: HashSet::new(),
             open_conditionals: 0,
-            unicode_line_end_at: None,
         }
     }
 
@@ -223,7 +221,7 @@ impl Script {
                     self.line_ends = LineEnds::CarriageReturns;
                 }
             }
-            Ending::LineFeed => {
+            Ending::LineFeed | Ending::CrLf => {
                 self.draft.passage.push("\n", self.line);
                 self.line_ends = LineEnds::LineFeeds;
             }
@@ -306,18 +304,13 @@ impl Script {
     }
 
     fn expect_data(&mut self, copy: &str, line: usize) {
-        let reads_script = match copy_source(copy, self.session.dialect()).as_deref() {
-            Some("stdin" | "stdout") => true,
-            Some("pstdin" | "pstdout") => self.source.is_standard_input,
-            _ => false,
-        };
-        if reads_script {
+        if reads_script(copy, self.session.dialect()) {
             self.copies.push(line);
         }
     }
 
     fn check_encoding(&mut self, outcome: Result<(), UnknownEncoding>, line: usize) {
-        if outcome.is_err() && !self.source.has_stated_encoding() {
+        if outcome.is_err() && self.source.stated_encoding().is_none() {
             self.report_line(line, UNKNOWN_ENCODING);
         }
     }
@@ -422,9 +415,7 @@ impl Script {
     fn check_passed_over(&mut self, text: &str) {
         let Some((_, after)) = text.split_once(['\u{85}', '\u{2028}', '\u{2029}']) else { return };
         let may_be_only_line = self.line_ends == LineEnds::Unknown && !after.trim().is_empty();
-        if (after.contains(';') || may_be_only_line) && self.unicode_line_end_at != Some(self.line)
-        {
-            self.unicode_line_end_at = Some(self.line);
+        if after.contains(';') || may_be_only_line {
             self.report_line(self.line, UNICODE_LINE_END);
         }
     }

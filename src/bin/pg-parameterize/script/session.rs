@@ -1,5 +1,7 @@
 //! Follows the settings that change how the rest of a script is read.
 
+use std::collections::HashMap;
+
 use encoding_rs::{Encoding, UTF_8};
 use pg_parameterize::ast::{
     Constant, DiscardMode, Node, SelectStmt, TransactionStmt, TransactionStmtKind, VariableSetKind,
@@ -41,6 +43,8 @@ pub struct Session {
     /// The state at BEGIN, if a transaction is open.
     at_begin: Option<State>,
     savepoints: Vec<(String, State)>,
+    /// For each name, the indices of the savepoints that have it.
+    savepoints_named: HashMap<String, Vec<usize>>,
 }
 
 impl Session {
@@ -48,7 +52,8 @@ impl Session {
         let defaults =
             Settings { standard_strings, escape_string_warning: true, client_encoding: UTF_8 };
         let state = State { now: defaults, after_commit: defaults };
-        Session { dialect, defaults, state, at_begin: None, savepoints: Vec::new() }
+        let (savepoints, savepoints_named) = Default::default();
+        Session { dialect, defaults, state, at_begin: None, savepoints, savepoints_named }
     }
 
     pub fn settings(&self) -> Settings {
@@ -142,21 +147,32 @@ impl Session {
                 let kept = if control.kind() == Kind::Rollback { at_begin } else { self.state };
                 self.state = State { now: kept.after_commit, ..kept };
                 self.at_begin = control.chain().then_some(self.state);
-                self.savepoints.clear();
+                self.keep_savepoints(0);
             }
-            Kind::Savepoint => self.savepoints.push((name.to_owned(), self.state)),
+            Kind::Savepoint => {
+                let indices = self.savepoints_named.entry(name.to_owned()).or_default();
+                indices.push(self.savepoints.len());
+                self.savepoints.push((name.to_owned(), self.state));
+            }
             Kind::Release | Kind::RollbackTo => {
                 // The server aborts the transaction if there is no such savepoint.
-                let found = self.savepoints.iter().rposition(|(known, _)| known == name);
-                let Some(index) = found else { return };
+                let found = self.savepoints_named.get(name).and_then(|indices| indices.last());
+                let Some(&index) = found else { return };
                 if control.kind() == Kind::RollbackTo {
                     self.state = self.savepoints[index].1;
-                    self.savepoints.truncate(index + 1);
+                    self.keep_savepoints(index + 1);
                 } else {
-                    self.savepoints.truncate(index);
+                    self.keep_savepoints(index);
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Forgets all but the oldest `count` savepoints.
+    fn keep_savepoints(&mut self, count: usize) {
+        for (name, _) in self.savepoints.drain(count..) {
+            self.savepoints_named.get_mut(&name).and_then(Vec::pop);
         }
     }
 
@@ -230,4 +246,24 @@ fn boolean(text: &str) -> Option<bool> {
     let is_true = abbreviates(["on", "true", "yes", "1"]);
     let is_false = abbreviates(["off", "false", "no", "0"]);
     (is_true != is_false).then_some(is_true)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A search through every savepoint for each rollback would take about an hour.
+    #[test]
+    fn a_rollback_to_an_unknown_savepoint_does_not_search_them_all() {
+        let mut session = Session::new(Dialect::default(), true);
+        let _ = session.follow("BEGIN; SAVEPOINT a; SET standard_conforming_strings = 0", "begin");
+        let tree = pg_parameterize::parse("SAVEPOINT b; ROLLBACK TO c").unwrap();
+        for statement in tree.statements().cycle().take(1_000_000) {
+            let Node::TransactionStmt(control) = statement else { unreachable!() };
+            session.follow_transaction(control);
+        }
+        assert!(!session.settings().standard_strings);
+        let _ = session.follow("ROLLBACK TO a", "rollback");
+        assert!(session.settings().standard_strings);
+    }
 }

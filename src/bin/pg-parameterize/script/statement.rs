@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use encoding_rs::Encoding;
 use pg_parameterize::ast::Node;
-use pg_parameterize::{Dialect, NormalizeOptions, Parser, Token};
+use pg_parameterize::{Dialect, NormalizeOptions, Parser, Token, Tree};
 
 use crate::input;
 
@@ -232,52 +232,35 @@ impl Statement {
 
     /// The names of the result's columns, as far as the text gives them.
     pub fn column_names(&self) -> Vec<String> {
-        let Ok(tree) = Parser::new().dialect(self.dialect).parse(&self.passage.text) else {
-            return Vec::new();
-        };
-        let mut names = Vec::new();
-        let mut walk = tree.walk();
-        while let Some(node) = walk.next() {
-            let Node::ResTarget(target) = node else { continue };
-            walk.skip_children();
+        let tree = Parser::new().dialect(self.dialect).parse(&self.passage.text);
+        let names = tree.iter().flat_map(Tree::walk).filter_map(|node| {
+            let Node::ResTarget(target) = node else { return None };
             let implied = match target.val() {
                 Some(Node::ColumnRef(column)) => column.fields().iter().next_back(),
                 Some(Node::FuncCall(call)) => call.funcname().iter().next_back(),
                 _ => None,
             };
             match (target.name(), implied) {
-                (Some(name), _) | (None, Some(Node::String(name))) => names.push(name.to_owned()),
-                _ => {}
+                (Some(name), _) | (None, Some(Node::String(name))) => Some(name.to_owned()),
+                _ => None,
             }
-        }
-        names
+        });
+        names.collect()
     }
 }
 
-/// What a COPY or `\copy` reads from, in lower case, if that is a bare word such as `stdin`.
-pub fn copy_source(copy: &str, dialect: Dialect) -> Option<String> {
+/// Whether a COPY or `\copy` takes its data from the script. It need not parse.
+pub fn reads_script(copy: &str, dialect: Dialect) -> bool {
     // With its values and comments gone, the text scans even if one of them is malformed.
     let parser = Parser::new().dialect(dialect);
     let bare = parser.redact(copy, NormalizeOptions::default().strip_comments(true));
-    let mut tokens = parser.scan(&bare).ok()?.into_iter();
-    let mut depth = 0_usize;
-    let mut previous = "";
-    loop {
-        let spelling = &bare[tokens.next()?.span()];
-        let is_outer_keyword =
-            |word: &str| depth == 0 && previous != "." && spelling.eq_ignore_ascii_case(word);
-        match spelling {
-            "(" => depth += 1,
-            ")" => depth = depth.saturating_sub(1),
-            _ if is_outer_keyword("to") => return None,
-            _ if is_outer_keyword("from") => break,
-            _ => {}
-        }
-        previous = spelling;
+    let bare = bare.to_ascii_lowercase();
+    let tokens = parser.scan(&bare).unwrap_or_default();
+    let words = Vec::from_iter(tokens.iter().map(|token| &bare[token.span()]));
+    let from = words.windows(2).position(|pair| pair[0] != "." && pair[1] == "from");
+    match (&words[..], from.map(|before| &words[before + 2..])) {
+        // `COPY (query) TO` reads nothing, and `\copy` takes a file's name as in `stdin.csv`.
+        ([_, "(", ..], _) | (_, Some([_, "." | "-" | "/", ..])) => false,
+        (_, source) => matches!(source, Some(["stdin" | "stdout", ..])),
     }
-    let source = tokens.next()?.span();
-    // `\copy` takes a file's name without quotes, as in `stdin.csv`.
-    let after = bare[source.end..].chars().next();
-    let is_whole = after.is_none_or(|c| c.is_whitespace() || matches!(c, ';' | '('));
-    is_whole.then(|| bare[source].to_ascii_lowercase())
 }
