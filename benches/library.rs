@@ -3,6 +3,8 @@
 #![allow(missing_docs)]
 
 mod harness;
+#[path = "../tests/support/libpg_query.rs"]
+mod libpg_query;
 mod relayed;
 mod workloads;
 
@@ -129,6 +131,10 @@ fn toolkit(cases: &mut Cases, texts: &[String]) {
     let texts = || texts.to_vec();
     cases.cycle("parse", texts(), |sql| pg_parameterize::parse(sql).unwrap());
     cases.cycle("pg_query parse", texts(), their_parse);
+    cases.cycle("json", texts(), |sql| pg_parameterize::parse(sql).unwrap().to_json().unwrap());
+    cases.cycle("libpg_query json", texts(), |sql| {
+        libpg_query::json(sql, ParserOptions::default()).unwrap()
+    });
     cases.cycle("parameterize", texts(), |sql| {
         pg_parameterize::parameterize(sql).unwrap().params().len()
     });

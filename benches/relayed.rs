@@ -26,7 +26,7 @@ pub struct Replay {
 impl Replay {
     pub fn new(texts: &[String]) -> Replay {
         // With no statement evicted, each pass is like the last.
-        let config = RelayConfig::default().capacity(1 << 20).max_server_bytes(1 << 30);
+        let config = RelayConfig::default().eager(true).capacity(1 << 20).max_server_bytes(1 << 30);
         let group = RelayGroup::new(config.max_bytes(1 << 30));
         let mut replay = Replay {
             relay: Relay::after_startup(&group, Dialect::default()),

@@ -62,7 +62,10 @@ fn main() {
         let thread = std::thread::Builder::new().stack_size(256 << 10).spawn(move || measure(&sql));
         return print!("{}", thread.unwrap().join().unwrap());
     }
+    // `cargo bench` passes this flag. `cargo test` does not, and gets only the smallest size.
+    let is_measuring = std::env::args().any(|argument| argument == "--bench");
     for (kind, sizes) in SIZES {
+        let sizes = if is_measuring { sizes } else { &sizes[..1] };
         let cells = sizes.iter().map(|n| {
             let output = Command::new(std::env::current_exe().unwrap())
                 .args([kind, &n.to_string()])

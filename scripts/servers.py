@@ -8,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +34,25 @@ class Server:
     port: int
     # The folder with its certificate and key, if it uses TLS.
     certificates: Path | None
+    postmaster: int
+
+    def cpu_seconds(self) -> float:
+        """The CPU time of all the client backends so far, ended or not. Every connection's start counts."""
+        for _ in range(100):
+            # A backend that ends meanwhile moves its time to the postmaster's account.
+            with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+                ended = self.seconds_of_ended_backends()
+                children = Path(f"/proc/{self.postmaster}/task/{self.postmaster}/children").read_text().split()
+                clients = [pid for pid in children if b"127.0.0.1" in Path(f"/proc/{pid}/cmdline").read_bytes()]
+                running = sum(int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) for pid in clients)
+                time.sleep(0.05)
+                if ended == self.seconds_of_ended_backends():
+                    return ended + running / 1e9
+        raise SystemExit("the server's backends keep ending")
+
+    def seconds_of_ended_backends(self) -> float:
+        fields = Path(f"/proc/{self.postmaster}/stat").read_text().rsplit(")")[-1].split()
+        return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
 
 
 def release_build() -> Path:
@@ -49,11 +69,15 @@ def pg(program: str, port: int, *arguments: str, options: str = "") -> str:
     return done.stdout
 
 
-@contextlib.contextmanager
-def server(tls: bool = False) -> Iterator[Server]:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port: int = probe.getsockname()[1]
+        return int(probe.getsockname()[1])
+
+
+@contextlib.contextmanager
+def server(tls: bool = False) -> Iterator[Server]:
+    port = free_port()
     with tempfile.TemporaryDirectory() as home:
         user = "nobody" if os.geteuid() == 0 else None
         if user:
@@ -71,7 +95,7 @@ def server(tls: bool = False) -> Iterator[Server]:
         run("pg_ctl", "-w", "-l", os.devnull, "-o", f"-p {port} -k {home} {settings}", "start")
         try:
             pg("psql", port, "-c", "CREATE EXTENSION pg_stat_statements")
-            yield Server(port, data if tls else None)
+            yield Server(port, data if tls else None, int((data / "postmaster.pid").read_text().split()[0]))
         finally:
             run("pg_ctl", "-w", "-m", "immediate", "stop")
 
@@ -84,6 +108,7 @@ def proxy(binary: Path, upstream: Server, *options: str) -> Iterator[tuple[int, 
         command += ["--tls-cert", folder / "server.crt", "--tls-key", folder / "server.key"]
         command += ["--require-tls", "--upstream-tls", "require"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as child:
+        assert child.stderr
         try:
             yield int(child.stderr.readline().split(",")[0].rsplit(":")[-1]), child.pid
         finally:

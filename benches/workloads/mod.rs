@@ -1,6 +1,6 @@
 //! The statements that the benchmarks run.
 //!
-//! `traces` has what three frameworks sent under a model-written load, a statement on each line.
+//! `traces` has what four frameworks sent under a model-written load, a statement on each line.
 //! The pgbench scripts in this folder, and a 1,000-item IN list, each give one shape with different
 //! values.
 
@@ -37,10 +37,12 @@ fn traces() -> Vec<Workload> {
         trace("sqlalchemy", include_str!("traces/sqlalchemy.sql")),
     ];
     traces.push(many_shapes(&traces));
+    traces.push(trace("django-tests", include_str!("traces/django-tests.sql")));
+    traces.push(trace("pdo", include_str!("traces/pdo.sql")));
     traces
 }
 
-/// All the traces, each against six sets of tables, in random order.
+/// These traces, each against six sets of tables, in random order.
 fn many_shapes(traces: &[Workload]) -> Workload {
     let mut statements = Vec::new();
     for copy in 0..6 {
