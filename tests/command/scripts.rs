@@ -182,6 +182,7 @@ fn what_only_looks_like_psql_syntax_is_read() {
     for script in [
         "SELECT a[b:n], 1::int FROM t",
         "\\set n 2\n\\set int 3\nSELECT 1::int /* :n */ \\unset n \\\\ , a[b:n]",
+        "SET a = E'''\\';'; SELECT 1",
         "COPY t FROM stdin; SELECT 1;\n\n",
         "COPY s.from (\"a from b\") FROM stdin;\nSELECT 2;\n\\.\nSELECT 1",
         "\\copy t from stdin.csv\nSELECT 1",
@@ -202,6 +203,7 @@ fn settings_last_as_long_as_the_server_keeps_them() {
         "set session \"Standard_Conforming_Strings\" to 'f'".to_owned(),
         "SET standard_conforming_strings = 0; SET standard_conforming_strings = yes".to_owned(),
         "SELECT pg_catalog.set_config('standard_conforming_strings', 'off', false)".to_owned(),
+        "SELECT set_config('standard_conforming_strings', 'off', false) WHERE false".to_owned(),
         "ALTER ROLE nobody SET standard_conforming_strings = off".to_owned(),
         format!("{off}; SET standard_conforming_strings = o"),
         format!("{off}; RESET standard_conforming_strings"),

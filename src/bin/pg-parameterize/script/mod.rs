@@ -11,20 +11,21 @@ mod statement;
 use std::collections::{HashSet, VecDeque};
 use std::{io, mem};
 
-use command::Action;
+use command::Command;
 use pg_parameterize::Dialect;
 pub use scanner::variable_name;
 use scanner::{Mark, Scanner};
 pub use session::Session;
-use session::UnknownEncoding;
 use statement::{Cause, Draft};
 pub use statement::{Flaw, Passage, Statement, VARIABLE, reads_script};
 
-use crate::input::{self, Chunk, Ending, Source, Until};
+use crate::input::{self, BeforeWaiting, Chunk, Ending, Source, Until};
 
 const CONDITIONAL: &str =
     "psql conditionals (\\if) are not evaluated; the statements of every branch are read";
 const AFTER_QUIT: &str = "psql stops at \\q, so this statement and those after it are not read";
+const INCLUDES: &str = "includes another file, which is not read; pass that file separately";
+const EDITS: &str = "takes SQL from an editor, which is not run";
 pub const ENDLESS_COPY: &str =
     "the data of this COPY does not end with a line \\. so the rest of the input was taken as data";
 const UNKNOWN_ENCODING: &str =
@@ -46,17 +47,11 @@ enum LineEnds {
     LineFeeds,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Progress {
-    Reading,
-    /// psql would have stopped at `\q`. We read on, to report a statement that it never reaches.
-    AfterQuit,
-    Finished,
-}
-
 pub struct Script {
     source: Source,
-    progress: Progress,
+    /// psql would have stopped at `\q`. We read on, to report a statement that it never reaches.
+    has_quit: bool,
+    is_finished: bool,
     /// The number of the line being read, from 1.
     line: usize,
     line_ends: LineEnds,
@@ -78,7 +73,8 @@ impl Script {
     pub fn new(source: Source, dialect: Dialect, standard_strings: bool) -> Script {
         Script {
             source,
-            progress: Progress::Reading,
+            has_quit: false,
+            is_finished: false,
             line: 1,
             line_ends: LineEnds::Unknown,
             scanner: Scanner::default(),
@@ -93,13 +89,9 @@ impl Script {
         }
     }
 
-    /// Calls `before_waiting` before each read that may block.
-    pub fn next(
-        &mut self,
-        mut before_waiting: impl FnMut() -> io::Result<()>,
-    ) -> io::Result<Option<Item>> {
-        while self.progress != Progress::Finished && !self.has_item() {
-            self.read_chunk(&mut before_waiting)?;
+    pub fn next(&mut self, before_waiting: BeforeWaiting<'_>) -> io::Result<Option<Item>> {
+        while !self.is_finished && !self.has_item() {
+            self.read_chunk(before_waiting)?;
         }
         let mut item = self.ready.pop_front();
         if let Some(Item::Statement(statement)) = &mut item
@@ -120,18 +112,11 @@ impl Script {
         }
     }
 
-    fn read(
-        &mut self,
-        until: Until,
-        before_waiting: &mut impl FnMut() -> io::Result<()>,
-    ) -> io::Result<Chunk> {
+    fn read(&mut self, until: Until, before_waiting: BeforeWaiting<'_>) -> io::Result<Chunk> {
         self.source.read(until, self.session.settings().client_encoding, before_waiting)
     }
 
-    fn read_chunk(
-        &mut self,
-        before_waiting: &mut impl FnMut() -> io::Result<()>,
-    ) -> io::Result<()> {
+    fn read_chunk(&mut self, before_waiting: BeforeWaiting<'_>) -> io::Result<()> {
         let mut chunk = self.read(Until::SemicolonOrLineEnd, before_waiting)?;
         // Joining files leaves their byte order marks at the starts of lines.
         if chunk.text.starts_with('\u{feff}') && !self.scanner.is_enclosed() {
@@ -140,7 +125,7 @@ impl Script {
         // The text before `kept` is in the draft, or has been dealt with.
         let mut kept = 0;
         let mut at = 0;
-        while self.progress != Progress::Finished {
+        while !self.is_finished {
             let standard_strings = self.session.settings().standard_strings;
             let mark = self.scanner.next_mark(&chunk.text, &mut at, standard_strings);
             let end = match mark {
@@ -167,8 +152,7 @@ impl Script {
                     colon
                 }
                 None => {
-                    if self.scanner.is_in_line_comment() {
-                        let start = self.scanner.take_line_comment_start().unwrap_or(0);
+                    if let Some(start) = self.scanner.take_line_comment_start() {
                         self.check_passed_over(&chunk.text[start..]);
                     }
                     return self.end_chunk(chunk.ending, before_waiting);
@@ -196,17 +180,13 @@ impl Script {
         self.draft.passage.push(text, self.line);
     }
 
-    fn end_chunk(
-        &mut self,
-        ending: Ending,
-        before_waiting: &mut impl FnMut() -> io::Result<()>,
-    ) -> io::Result<()> {
+    fn end_chunk(&mut self, ending: Ending, before_waiting: BeforeWaiting<'_>) -> io::Result<()> {
         match ending {
             Ending::Semicolon => return Ok(()),
             Ending::EndOfInput => {
                 self.end_statement();
                 self.send();
-                self.progress = Progress::Finished;
+                self.is_finished = true;
                 return Ok(());
             }
             Ending::CarriageReturn if self.scanner.is_in_quotes() => {
@@ -238,7 +218,7 @@ impl Script {
     fn skip_copy_data(
         &mut self,
         copy_line: usize,
-        before_waiting: &mut impl FnMut() -> io::Result<()>,
+        before_waiting: BeforeWaiting<'_>,
     ) -> io::Result<()> {
         let mut has_data = false;
         loop {
@@ -290,16 +270,16 @@ impl Script {
         for statement in self.last_sent.clone() {
             let sql = &statement.passage.text;
             let line = statement.passage.line_at(0);
-            if self.progress != Progress::Reading {
-                self.progress = Progress::Finished;
+            if self.has_quit {
+                self.is_finished = true;
                 return self.report_line(line, AFTER_QUIT);
             }
             if statement.first_word == "copy" {
                 self.expect_data(sql, line);
             }
-            let outcome = self.session.follow(sql, &statement.first_word);
+            self.session.follow(sql, &statement.first_word);
             self.ready.push_back(Item::Statement(statement));
-            self.check_encoding(outcome, line);
+            self.check_encoding(line);
         }
     }
 
@@ -309,8 +289,8 @@ impl Script {
         }
     }
 
-    fn check_encoding(&mut self, outcome: Result<(), UnknownEncoding>, line: usize) {
-        if outcome.is_err() && self.source.stated_encoding().is_none() {
+    fn check_encoding(&mut self, line: usize) {
+        if self.session.take_unknown_encoding() && self.source.stated_encoding().is_none() {
             self.report_line(line, UNKNOWN_ENCODING);
         }
     }
@@ -320,7 +300,7 @@ impl Script {
         &mut self,
         chunk: &mut Chunk,
         at: usize,
-        before_waiting: &mut impl FnMut() -> io::Result<()>,
+        before_waiting: BeforeWaiting<'_>,
     ) -> io::Result<usize> {
         if chunk.text[at..].starts_with(';') {
             self.end_at_semicolon();
@@ -336,63 +316,72 @@ impl Script {
             chunk.ending = rest.ending;
             chunk.invalid_in = chunk.invalid_in.or(rest.invalid_in);
         }
-        let (action, length) = command::read(&chunk.text[at..]);
+        let command = command::read(&chunk.text[at..]);
+        let length = command.as_ref().map_or(chunk.text.len() - at, |command| command.length);
         let written = &chunk.text[at - 1..at + length];
         if written.contains('\0') {
             self.report_line(self.line, input::NUL_IN_TEXT);
-        } else {
-            self.check_passed_over(written);
-            self.act(action, written);
+            return Ok(length);
+        }
+        self.check_passed_over(written);
+        match command {
+            Ok(command) => self.act(&command, written),
+            Err(why) => self.report_command(written, why),
         }
         Ok(length)
     }
 
-    fn act(&mut self, action: Action<'_>, written: &str) {
-        match action {
-            Action::Nothing => {}
-            Action::Send => self.send_or_repeat(),
-            Action::SendAndStore { prefix } => {
+    /// Follows a command, as far as it changes which statements run or how they are read.
+    fn act(&mut self, command: &Command<'_>, written: &str) {
+        match (command.name, &command.arguments[..]) {
+            ("g" | "gx" | "gexec" | "gdesc" | "crosstabview" | "watch", _)
+            | ("parse" | "sendpipeline", _) => self.send_or_repeat(),
+            ("gset", arguments) => {
                 self.send_or_repeat();
-                let columns = self.last_sent.last().map(Statement::column_names);
-                for column in columns.unwrap_or_default() {
-                    self.variables.insert(format!("{prefix}{column}"));
-                }
+                let prefix = arguments.first().unwrap_or(&"");
+                let columns = self.last_sent.last().into_iter().flat_map(Statement::column_names);
+                self.variables.extend(columns.map(|column| format!("{prefix}{column}")));
             }
-            Action::Reset => {
+            ("r" | "reset", _) => {
                 self.end_statement();
                 self.unsent.clear();
             }
-            // We cannot tell whether psql would take this branch, and have said so.
-            Action::Quit if self.open_conditionals > 0 => {}
-            Action::Quit if self.progress != Progress::Reading => {}
-            Action::Quit => {
+            // We cannot tell whether psql would take a branch, and have said so.
+            ("q" | "quit", _) if self.open_conditionals == 0 && !self.has_quit => {
                 self.end_statement();
                 self.send();
                 self.last_sent.clear();
-                self.progress = Progress::AfterQuit;
+                self.has_quit = true;
             }
-            Action::Connect => self.session.reconnect(),
-            Action::Copy(copy) => self.expect_data(copy, self.line),
-            Action::SetEncoding(name) => {
-                let outcome = self.session.set_encoding(name);
-                self.check_encoding(outcome, self.line);
+            ("c" | "connect", _) => self.session.reconnect(),
+            ("copy", _) => self.expect_data(&written[1..], self.line),
+            ("encoding", [name, ..]) => {
+                self.session.set_encoding(name);
+                self.check_encoding(self.line);
             }
-            Action::SetVariable(name) => _ = self.variables.insert(name.to_owned()),
-            Action::UnsetVariable(name) => _ = self.variables.remove(name),
-            Action::If => {
+            ("set" | "getenv", &[name, ..]) | ("prompt", &[.., name]) => {
+                self.variables.insert(name.to_owned());
+            }
+            ("unset", &[name, ..]) => _ = self.variables.remove(name),
+            ("if", _) => {
                 self.open_conditionals += 1;
                 self.report_command(written, CONDITIONAL);
                 self.cross_branch();
             }
-            Action::Else | Action::EndIf if self.open_conditionals == 0 => {
+            ("elif" | "else" | "endif", _) if self.open_conditionals == 0 => {
                 self.report_command(written, "this part of a psql conditional has no \\if");
             }
-            Action::Else => self.cross_branch(),
-            Action::EndIf => {
-                self.open_conditionals -= 1;
+            (name @ ("elif" | "else" | "endif"), _) => {
+                self.open_conditionals -= usize::from(name == "endif");
                 self.cross_branch();
             }
-            Action::Refuse(why) => self.report_command(written, &why),
+            (name @ ("i" | "ir" | "include" | "include_relative"), _) => {
+                self.report_command(written, &format!("psql's \\{name} {INCLUDES}"));
+            }
+            (name @ ("e" | "edit" | "ef" | "ev"), _) => {
+                self.report_command(written, &format!("psql's \\{name} {EDITS}"));
+            }
+            _ => {}
         }
     }
 

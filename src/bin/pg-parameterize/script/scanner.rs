@@ -3,6 +3,7 @@
 //! It keeps its place between chunks, so each byte is read once however long a statement is. The
 //! tests compare its boundaries with those of `split` and of psql itself.
 
+use std::mem;
 use std::ops::Range;
 
 /// A place in a chunk where the script's reader has to act.
@@ -20,7 +21,10 @@ pub enum Mark {
 enum Within {
     #[default]
     Sql,
-    LineComment,
+    /// `start` is its offset in the chunk being read.
+    LineComment {
+        start: usize,
+    },
     BlockComment {
         depth: usize,
     },
@@ -48,8 +52,6 @@ pub struct Scanner {
     first_word: Option<String>,
     /// Where in the chunk the last quote or block comment opened, until the reader takes it.
     opened_at: Option<usize>,
-    /// The same for a line comment.
-    line_comment_at: Option<usize>,
 }
 
 impl Scanner {
@@ -72,7 +74,7 @@ impl Scanner {
     }
 
     pub fn end_line(&mut self) {
-        if self.within == Within::LineComment {
+        if let Within::LineComment { .. } = self.within {
             self.within = Within::Sql;
         }
     }
@@ -81,13 +83,9 @@ impl Scanner {
         matches!(self.within, Within::String(_) | Within::QuotedName | Within::DollarQuotes { .. })
     }
 
-    pub fn is_in_line_comment(&self) -> bool {
-        self.within == Within::LineComment
-    }
-
     /// Whether a quote or a block comment is open.
     pub fn is_enclosed(&self) -> bool {
-        !matches!(self.within, Within::Sql | Within::LineComment)
+        !matches!(self.within, Within::Sql | Within::LineComment { .. })
     }
 
     pub fn is_in_parentheses(&self) -> bool {
@@ -98,9 +96,10 @@ impl Scanner {
         self.first_word.is_some()
     }
 
-    /// Where the line comment starts, if it does so in this chunk. Call this once for each chunk.
+    /// Where in this chunk an open line comment starts. Call this once for each chunk.
     pub fn take_line_comment_start(&mut self) -> Option<usize> {
-        self.line_comment_at.take()
+        let Within::LineComment { start } = &mut self.within else { return None };
+        Some(mem::take(start))
     }
 
     /// The first word since the last call, in lower case.
@@ -116,7 +115,7 @@ impl Scanner {
     /// Passes some of the inside of a quote or comment, and returns the number of bytes.
     fn pass_enclosed(&mut self, rest: &[u8]) -> usize {
         let (length, is_closed) = match (&mut self.within, rest) {
-            (Within::LineComment, _) => (rest.len(), false),
+            (Within::LineComment { .. }, _) => (rest.len(), false),
             (Within::BlockComment { depth }, [b'/', b'*', ..]) => {
                 *depth += 1;
                 (2, false)
@@ -151,8 +150,7 @@ impl Scanner {
             return None;
         }
         if rest.starts_with(b"--") {
-            self.within = Within::LineComment;
-            self.line_comment_at = Some(start);
+            self.within = Within::LineComment { start };
             return None;
         }
         let usual = if standard_strings { Backslashes::Plain } else { Backslashes::Escapes };

@@ -18,15 +18,6 @@ pub struct Settings {
     pub client_encoding: &'static Encoding,
 }
 
-/// A script has named an encoding that we cannot read.
-pub struct UnknownEncoding;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Scope {
-    Session,
-    Transaction,
-}
-
 /// What a rollback restores.
 #[derive(Clone, Copy)]
 struct State {
@@ -45,15 +36,22 @@ pub struct Session {
     savepoints: Vec<(String, State)>,
     /// For each name, the indices of the savepoints that have it.
     savepoints_named: HashMap<String, Vec<usize>>,
+    has_unknown_encoding: bool,
 }
 
 impl Session {
     pub fn new(dialect: Dialect, standard_strings: bool) -> Session {
         let defaults =
             Settings { standard_strings, escape_string_warning: true, client_encoding: UTF_8 };
-        let state = State { now: defaults, after_commit: defaults };
-        let (savepoints, savepoints_named) = Default::default();
-        Session { dialect, defaults, state, at_begin: None, savepoints, savepoints_named }
+        Session {
+            dialect,
+            defaults,
+            state: State { now: defaults, after_commit: defaults },
+            at_begin: None,
+            savepoints: Vec::new(),
+            savepoints_named: HashMap::new(),
+            has_unknown_encoding: false,
+        }
     }
 
     pub fn settings(&self) -> Settings {
@@ -68,12 +66,17 @@ impl Session {
         *self = Session::new(self.dialect, self.defaults.standard_strings);
     }
 
-    pub fn set_encoding(&mut self, name: &str) -> Result<(), UnknownEncoding> {
-        self.set("client_encoding", Some(name), Scope::Session)
+    pub fn set_encoding(&mut self, name: &str) {
+        self.set("client_encoding", Some(name), false);
+    }
+
+    /// Whether the script has named an encoding that we cannot read, since the last call.
+    pub fn take_unknown_encoding(&mut self) -> bool {
+        std::mem::take(&mut self.has_unknown_encoding)
     }
 
     /// Takes in a statement that was sent. `first_word` is in lower case.
-    pub fn follow(&mut self, sql: &str, first_word: &str) -> Result<(), UnknownEncoding> {
+    pub fn follow(&mut self, sql: &str, first_word: &str) {
         let may_matter = match first_word {
             "set" | "reset" | "discard" | "begin" | "start" | "commit" | "end" | "rollback"
             | "abort" | "savepoint" | "release" | "prepare" => true,
@@ -81,14 +84,14 @@ impl Session {
             _ => false,
         };
         if !may_matter {
-            return Ok(());
+            return;
         }
         // A statement that does not parse changes nothing, and the task reports it.
-        let Ok(tree) = Parser::new().dialect(self.dialect()).parse(sql) else { return Ok(()) };
+        let Ok(tree) = Parser::new().dialect(self.dialect()).parse(sql) else { return };
         for statement in tree.statements() {
             match statement {
-                Node::VariableSetStmt(set) => self.follow_set(set)?,
-                Node::SelectStmt(select) => self.follow_set_config(select)?,
+                Node::VariableSetStmt(set) => self.follow_set(set),
+                Node::SelectStmt(select) => self.follow_set_config(select),
                 Node::TransactionStmt(control) => self.follow_transaction(control),
                 Node::DiscardStmt(discard) if discard.target() == DiscardMode::All => {
                     self.reset_all();
@@ -96,27 +99,24 @@ impl Session {
                 _ => {}
             }
         }
-        Ok(())
     }
 
-    fn follow_set(&mut self, set: VariableSetStmt<'_>) -> Result<(), UnknownEncoding> {
-        let name = set.name().unwrap_or_default();
-        let scope = if set.is_local() { Scope::Transaction } else { Scope::Session };
+    fn follow_set(&mut self, set: VariableSetStmt<'_>) {
+        let (name, is_local) = (set.name().unwrap_or_default(), set.is_local());
         match (set.kind(), set.args().get(0).and_then(text_of)) {
-            (VariableSetKind::SetValue, Some(value)) => self.set(name, Some(&value), scope)?,
+            (VariableSetKind::SetValue, Some(value)) => self.set(name, Some(&value), is_local),
             (VariableSetKind::SetDefault | VariableSetKind::Reset, _) => {
-                self.set(name, None, scope)?;
+                self.set(name, None, is_local)
             }
             (VariableSetKind::ResetAll, _) => self.reset_all(),
             _ => {}
         }
-        Ok(())
     }
 
     /// Follows the calls that are sure to run: those with constant arguments, in a bare SELECT.
-    fn follow_set_config(&mut self, select: SelectStmt<'_>) -> Result<(), UnknownEncoding> {
+    fn follow_set_config(&mut self, select: SelectStmt<'_>) {
         if !select.from_clause().is_empty() || select.where_clause().is_some() {
-            return Ok(());
+            return;
         }
         for target in select.target_list() {
             let Some(Node::FuncCall(call)) = target.children().next() else { continue };
@@ -125,12 +125,9 @@ impl Session {
             }
             let arguments = Vec::from_iter(call.args().iter().map(text_of));
             if let [Some(name), Some(value), Some(is_local)] = &arguments[..] {
-                let is_local = boolean(is_local) == Some(true);
-                let scope = if is_local { Scope::Transaction } else { Scope::Session };
-                self.set(name, Some(value), scope)?;
+                self.set(name, Some(value), boolean(is_local) == Some(true));
             }
         }
-        Ok(())
     }
 
     fn follow_transaction(&mut self, control: TransactionStmt<'_>) {
@@ -180,52 +177,33 @@ impl Session {
         self.state = State { now: self.defaults, after_commit: self.defaults };
     }
 
-    /// `None` stands for the default.
-    fn set(
-        &mut self,
-        name: &str,
-        value: Option<&str>,
-        scope: Scope,
-    ) -> Result<(), UnknownEncoding> {
-        // SET LOCAL outside a transaction does nothing.
-        if scope == Scope::Session || self.at_begin.is_some() {
-            self.state.now.set(name, value, self.defaults)?;
-        }
-        if scope == Scope::Session {
-            self.state.after_commit.set(name, value, self.defaults)?;
-        }
-        Ok(())
-    }
-}
-
-impl Settings {
-    /// A boolean that the server would refuse leaves the setting as it was.
-    fn set(
-        &mut self,
-        name: &str,
-        value: Option<&str>,
-        defaults: Settings,
-    ) -> Result<(), UnknownEncoding> {
-        let switch = |old: bool, default: bool| match value {
-            Some(value) => boolean(value).unwrap_or(old),
-            None => default,
+    /// `None` stands for the default. A value that cannot be used leaves the setting as it was.
+    fn set(&mut self, name: &str, value: Option<&str>, is_local: bool) {
+        let State { now, after_commit } = &mut self.state;
+        let changed: &mut [&mut Settings] = match (is_local, self.at_begin) {
+            (false, _) => &mut [now, after_commit],
+            (true, Some(_)) => &mut [now],
+            // SET LOCAL outside a transaction does nothing.
+            (true, None) => return,
         };
-        match name.to_ascii_lowercase().as_str() {
-            "standard_conforming_strings" => {
-                self.standard_strings = switch(self.standard_strings, defaults.standard_strings);
+        let switch = |default: bool| value.map_or(Some(default), boolean);
+        for settings in changed {
+            match name.to_ascii_lowercase().as_str() {
+                "standard_conforming_strings" => {
+                    let new = switch(self.defaults.standard_strings);
+                    settings.standard_strings = new.unwrap_or(settings.standard_strings);
+                }
+                "escape_string_warning" => {
+                    let new = switch(self.defaults.escape_string_warning);
+                    settings.escape_string_warning = new.unwrap_or(settings.escape_string_warning);
+                }
+                "client_encoding" => match value.map_or(Some(UTF_8), encoding_named) {
+                    Some(new) if new.is_ascii_compatible() => settings.client_encoding = new,
+                    _ => self.has_unknown_encoding = true,
+                },
+                _ => {}
             }
-            "escape_string_warning" => {
-                self.escape_string_warning =
-                    switch(self.escape_string_warning, defaults.escape_string_warning);
-            }
-            "client_encoding" => {
-                let named = value.map_or(Some(defaults.client_encoding), encoding_named);
-                let usable = named.filter(|encoding| encoding.is_ascii_compatible());
-                self.client_encoding = usable.ok_or(UnknownEncoding)?;
-            }
-            _ => {}
         }
-        Ok(())
     }
 }
 
@@ -256,14 +234,14 @@ mod tests {
     #[test]
     fn a_rollback_to_an_unknown_savepoint_does_not_search_them_all() {
         let mut session = Session::new(Dialect::default(), true);
-        let _ = session.follow("BEGIN; SAVEPOINT a; SET standard_conforming_strings = 0", "begin");
+        session.follow("BEGIN; SAVEPOINT a; SET standard_conforming_strings = 0", "begin");
         let tree = pg_parameterize::parse("SAVEPOINT b; ROLLBACK TO c").unwrap();
         for statement in tree.statements().cycle().take(1_000_000) {
             let Node::TransactionStmt(control) = statement else { unreachable!() };
             session.follow_transaction(control);
         }
         assert!(!session.settings().standard_strings);
-        let _ = session.follow("ROLLBACK TO a", "rollback");
+        session.follow("ROLLBACK TO a", "rollback");
         assert!(session.settings().standard_strings);
     }
 }
