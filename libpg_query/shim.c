@@ -55,9 +55,9 @@ bool pgp_guarded(Call *call, void (*work)(void *), void *arguments)
 }
 
 /*
- * Debug builds of libpg_query have assertions, and it asserts on some statements that it merely
- * cannot handle. This takes the place of the library's handler, to make those an error instead of
- * an abort.
+ * The deparser has assertions, and in debug builds so has the rest of libpg_query. It asserts on
+ * some statements that it merely cannot handle. This takes the place of the library's handler, to
+ * make those an error instead of an abort.
  */
 void ExceptionalCondition(const char *condition, const char *file, int line)
 {

@@ -17,16 +17,15 @@ pub fn compile(source: &Path) -> Result<(), String> {
     println!("cargo:rustc-env=LIBPG_QUERY_SOURCE={}", source.display());
 
     let mut build = cc::Build::new();
-    build.files(["libpg_query/shim.c", "libpg_query/grammar.c", "libpg_query/scanner.c"]);
-    build.file("libpg_query/arena.c");
+    let ours = ["arena.c", "deparser.c", "grammar.c", "scanner.c", "shim.c"];
+    build.files(ours.map(|file| Path::new("libpg_query").join(file)));
     if env::var_os("CARGO_FEATURE_PLPGSQL").is_some() {
         let ours = ["compiler.c", "grammar.c", "guess.c"];
         build.files(ours.map(|file| Path::new("libpg_query/plpgsql").join(file)));
-        build.include(source.join("src"));
         build.files(entries(PLPGSQL_FILES).map(|file| source.join("src").join(file)));
     }
     build.files(entries(FILES).map(|file| source.join("src").join(file)));
-    for folder in [".", "src/include", "src/postgres", "src/postgres/include"] {
+    for folder in [".", "src", "src/include", "src/postgres", "src/postgres/include"] {
         build.include(source.join(folder));
     }
     if env::var_os("CARGO_CFG_WINDOWS").is_some() {

@@ -54,6 +54,10 @@ static PLpgSQL_type *build_array_type(PLpgSQL_type *element)
 
 static PLpgSQL_variable *build_variable(const char *name, int line, PLpgSQL_type *type, bool named)
 {
+    /* The scanner cuts any name short but one such as $001, and the JSON repeats it at each use. */
+    if (strlen(name) >= NAMEDATALEN)
+        ereport(ERROR, errcode(ERRCODE_STATEMENT_TOO_COMPLEX),
+                errmsg("a variable's name is longer than %d bytes", NAMEDATALEN - 1));
     if (pgp_job->guesses_types && !OidIsValid(type->typoid) &&
         pgp_job->has_fields(pgp_job->host, name))
         type->ttype = PLPGSQL_TTYPE_REC;

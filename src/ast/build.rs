@@ -163,6 +163,10 @@ impl<'a> Builder<'a> {
     /// Passes everything below `parent` through `mapper`. Returns `parent` itself if nothing
     /// changed.
     pub fn map(self, parent: Raw<'a>, mapper: &mut impl Mapper<'a>) -> Result<Raw<'a>, Error> {
+        // The list that holds it gives it the source of the first column.
+        if parent.repeats_source() {
+            return Ok(parent);
+        }
         let mut changes = Vec::new();
         for (index, (field, value)) in parent.fields().enumerate() {
             if let Value::Child(Some(old)) = value {
@@ -189,14 +193,13 @@ impl<'a> Builder<'a> {
         let mut items: Vec<Option<Raw<'a>>> = Vec::with_capacity(old.items().len());
         for (index, item) in old.items().iter().enumerate() {
             let slot = Slot { index, ..slot };
-            let mapped =
-                item.map(|item| match (assigned_part(item), items.last().copied().flatten()) {
-                    (Some(part), Some(previous)) if part.repeats_source() => {
-                        self.share_source(item, part, previous)
-                    }
-                    _ => self.map_child(item, slot, mapper),
-                });
-            items.push(mapped.transpose()?);
+            let mut mapped = item.map(|item| self.map_child(item, slot, mapper)).transpose()?;
+            if let (Some(target), Some(&Some(previous))) = (mapped, items.last())
+                && let Some(part) = assigned_part(target).filter(|part| part.repeats_source())
+            {
+                mapped = Some(self.share_source(target, part, previous)?);
+            }
+            items.push(mapped);
         }
         Ok(if items == old.items() { old } else { self.list(&items)?.unwrap_or(old) })
     }

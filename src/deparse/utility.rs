@@ -66,7 +66,8 @@ fn attempt(statement: Node<'_>, effort: Effort) -> Result<String, Error> {
     let copy = hider.hide_text(copy)?;
     // SAFETY: trees come from the parser. Outside the parts that `Hider` hides, an edit only
     // changes names and such parts, or else has the parser build the statement again. `Hider` has put
-    // stand-ins in place of the queries, expressions and types.
+    // stand-ins in place of the queries, expressions and types. Where a new name makes the deparser
+    // expect other nodes, its assertions raise an error, and they are on in every build.
     let sql = unsafe { builder.deparse_in_c(copy) }?;
     reveal(&sql, &hider.hidden)
 }

@@ -9,6 +9,9 @@ use crate::ffi::plpgsql::{self, Host, UnknownTypes};
 use crate::lex::{Lexeme, Tokens, byte_at};
 use crate::{Dialect, Error, ErrorKind, Limits, ParseMode, Parser};
 
+/// The compiler takes quadratic time to join the conditions of one exception handler.
+const MOST_CONDITIONS: usize = 1_000;
+
 /// Returns the body's JSON, and adds its SQL to `embedded_sql`.
 pub(super) fn compile(
     body: &Body<'_>,
@@ -19,6 +22,7 @@ pub(super) fn compile(
     let in_body = |error| body.locate(error, body.text, 0);
     // To the outer statement the body was only a string, so its own limits are still unchecked.
     limits.check_text(body.text, dialect).map_err(in_body)?;
+    check_conditions(body.text.as_bytes(), dialect)?;
 
     let mut reader = Reader::new(body.text, dialect);
     let mut attempt = |unknown_types| {
@@ -38,6 +42,23 @@ pub(super) fn compile(
         embedded_sql.push(EmbeddedSql { sql, mode, span, parser });
     }
     outcome.map_err(in_body)
+}
+
+/// A condition is a name or `SQLSTATE '…'`, so one follows another's OR within three tokens.
+fn check_conditions(body: &[u8], dialect: Dialect) -> Result<(), Error> {
+    let (mut conditions, mut since_or) = (0, 0);
+    for token in Tokens::new(body, dialect).without_comments() {
+        since_or += 1;
+        if token.is(body, "or") {
+            conditions = if since_or <= 3 { conditions + 1 } else { 1 };
+            since_or = 0;
+        }
+        if conditions >= MOST_CONDITIONS {
+            let message = format!("over {MOST_CONDITIONS} conditions are joined by OR");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+    }
+    Ok(())
 }
 
 /// A piece of SQL, and its offset in the body.

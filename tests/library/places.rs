@@ -79,6 +79,8 @@ fn any_part_of_a_query_can_be_changed() {
         VALUES (1) => push SelectStmt.values_lists (2), (3) => VALUES (1), (2), (3)
         INSERT INTO t VALUES (DEFAULT) => replace SetToDefault 7 & replace InsertStmt.returning_clause RETURNING id => INSERT INTO t VALUES (7) RETURNING id
         UPDATE t SET (a, b) = (1, 2) => replace A_Const#1 3 & push UpdateStmt.target_list c = 4 => UPDATE t SET (a, b) = (1, 3), c = 4
+        UPDATE t SET (a, b) = (1, 2) => rename ResTarget#1.name c & replace A_Const 3 => UPDATE t SET (a, c) = (3, 2)
+        UPDATE t SET (a, b[7]) = (1, 2) => replace A_Const#2 8 => UPDATE t SET (a, b[8]) = (1, 2)
         MERGE INTO t USING u ON a WHEN MATCHED THEN DELETE => before MergeWhenClause WHEN MATCHED AND b THEN DO NOTHING => MERGE INTO t USING u ON a WHEN MATCHED AND b THEN DO NOTHING WHEN MATCHED THEN DELETE
         SELECT; SHOW a => before SelectStmt BEGIN; SET b = 1 & replace VariableShowStmt COMMIT => BEGIN; SET b TO 1; SELECT; COMMIT
         SELECT; COMMIT => remove SelectStmt => COMMIT",
@@ -135,6 +137,7 @@ fn an_edit_that_cannot_apply_is_an_error() {
         CREATE INDEX ON t (a, b) => remove IndexElem & remove IndexElem#1 => Edit
         CREATE VIEW v AS SELECT => replace SelectStmt DELETE FROM t => Edit
         COPY t TO STDOUT (DELIMITER 'x') => remove DefElem.arg => Edit
+        CREATE STATISTICS s ON a, b FROM position($1 in b) => rename String#2 normalize => Edit
         CREATE FUNCTION f() COST 1 => rename DefElem.defname as => Edit
         ALTER TABLE t ADD CHECK (a COLLATE c) => remove ColumnRef => Edit",
     );

@@ -148,6 +148,8 @@ fn the_limits_hold_inside_a_body_on_a_small_stack() {
                 "BEGIN CREATE FUNCTION f() RETURNS TABLE (a t((WITH w AS ({update}) SELECT))); END"
             ),
             format!("DECLARE {variables} BEGIN END"),
+            format!("DECLARE ${}1 record; BEGIN END", "0".repeat(70)),
+            format!("BEGIN EXCEPTION WHEN {}others THEN END", "SQLSTATE '22000' OR ".repeat(2_000)),
         ] {
             assert_eq!(outcome(body), Err(ErrorKind::Limit));
         }
