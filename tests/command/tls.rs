@@ -168,8 +168,8 @@ fn with_tls_on_both_sides_channel_binding_passes_or_is_explained() {
 
     let different = start(Some(&OF_PROXY.save()), &tls_server(), &options);
     assert_eq!(scram(&different, "require", "disable"), "t\n");
-    for binding in ["prefer", "require"] {
-        assert_says(&scram(&different, "require", binding), "channel_binding=disable");
+    for (tls, binding) in [("require", "prefer"), ("require", "require"), ("prefer", "prefer")] {
+        assert_says(&scram(&different, tls, binding), "channel_binding=disable");
     }
     let wrong = [("PGUSER", "secretive"), ("PGPASSWORD", "no"), ("PGSSLMODE", "require")];
     assert_says(&same.psql("SELECT", &wrong), "password authentication failed");

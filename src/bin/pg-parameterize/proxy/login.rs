@@ -5,7 +5,7 @@ use std::io;
 
 use tokio::io::AsyncReadExt;
 
-use super::wire::sqlstate::{CONNECTION_FAILURE, INVALID_AUTHORIZATION, PROTOCOL_VIOLATION};
+use super::wire::sqlstate::{CANNOT_CONNECT_NOW, CONNECTION_FAILURE, PROTOCOL_VIOLATION};
 use super::wire::{Socket, close, message, refuse, send};
 
 const HEADER: usize = 5;
@@ -100,7 +100,8 @@ pub async fn run(
             if awaited == Awaited::UnboundStart && wants_binding(&from_client[..size]) {
                 let text = "SCRAM channel binding cannot pass through this proxy; connect with \
                     channel_binding=disable, or give the proxy the server's own certificate";
-                return Err(refuse(client, INVALID_AUTHORIZATION, text).await);
+                // After any other code, libpq's default is to try again without TLS, unseen.
+                return Err(refuse(client, CANNOT_CONNECT_NOW, text).await);
             }
             send(server, &from_client[..size]).await?;
             from_client.drain(..size);
