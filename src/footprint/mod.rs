@@ -133,6 +133,8 @@ pub(crate) struct Footprint {
     pub loose_arguments: Vec<usize>,
     /// It returns or limits rows without sorting them, so their order is that of the plan.
     pub is_unsorted: bool,
+    /// The length of its shortest ORDER BY.
+    pub fewest_sort_keys: Option<usize>,
     /// It creates a table, or gives the server a name in a way that no lookup covers.
     pub is_unprovable: bool,
     pub size: Size,

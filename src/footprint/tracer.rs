@@ -122,6 +122,10 @@ impl<'s, 'a> Tracer<'s, 'a> {
         self.footprint.is_unsorted |= select.sort_clause().is_empty()
             && (is_outermost || limits().next().is_some())
             && !only_counts(select);
+        if let keys @ 1.. = select.sort_clause().len() {
+            let fewest = self.footprint.fewest_sort_keys.get_or_insert(keys);
+            *fewest = keys.min(*fewest);
+        }
         if is_outermost {
             self.note_returned(select.target_list());
         }

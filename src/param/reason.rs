@@ -74,7 +74,7 @@ reasons! {
     Disabled "disabled" "the relay's capacity is 0";
     Observing "observing"
         "it would have been tried as a prepared statement, but the relay only observes";
-    Forbidden "forbidden" "the host has forbidden its fingerprint";
+    Forbidden "forbidden" "its fingerprint is on the list of forbidden ones";
     TransactionControl "transaction_control" "it begins or ends a transaction or a savepoint";
     FailedTransaction "failed_transaction" "the transaction has failed";
     Invalid "invalid" "the text does not parse";
@@ -106,7 +106,7 @@ reasons! {
     Partitions "partitions" "a generic plan would lock partitions that its values rule out";
     RiskyPlan "risky_plan" "its generic plan could be slow for some values";
     OtherPlan "other_plan" "the server would plan it differently with its values, or might";
-    HeavyValue "heavy_value" "one of its values is far more common than most";
+    HeavyValue "heavy_value" "one of its values is more or less common than those whose plans are known";
     ApproximateIndex "approximate_index"
         "an extension's index could give it other rows, depending on the plan";
     SlowRun "slow_run" "it has been slower as a prepared statement";

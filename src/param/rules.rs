@@ -104,9 +104,10 @@ pub(crate) fn cannot_fail(function: &str) -> bool {
     ) || matches!(function, "phraseto_tsquery" | "plainto_tsquery" | "websearch_to_tsquery")
 }
 
-/// Functions and views that tell a prepared statement from a simple query.
+/// Functions and views that tell a prepared statement from a simple query, or run SQL that could.
 pub(crate) fn is_introspective(name: &str) -> bool {
-    matches!(name, "current_query" | "statement_timestamp")
+    matches!(name, "current_query" | "dblink_current_query" | "statement_timestamp")
+        || matches!(name, "query_to_xml" | "query_to_xml_and_xmlschema" | "ts_stat")
         || matches!(
             name,
             "pg_cursor" | "pg_cursors" | "pg_prepared_statement" | "pg_prepared_statements"

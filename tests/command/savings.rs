@@ -62,6 +62,28 @@ fn every_report_gives_the_same_times_whether_preparing_or_observing() {
 }
 
 #[test]
+fn what_was_supposed_while_observing_is_never_reported_as_a_gain() {
+    let config = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&config, "observe = true").unwrap();
+    let mut proxy = with_defaults(&["--config", config.path().to_str().unwrap()]);
+    let mut client = proxy.client();
+    (0..200).for_each(|n| drop(client.run(&join(n))));
+    let has_gained = |proxy: &Proxy| {
+        let page = statements(proxy);
+        let figures = [
+            &page["saved_seconds"],
+            &page["statements"][0]["saved_seconds"],
+            &page["prepared_ratio"],
+        ];
+        figures.map(|figure| figure.as_f64().unwrap() > 0.0)
+    };
+    assert_eq!(has_gained(&proxy), [true; 3]);
+    std::fs::write(&config, "observe = false").unwrap();
+    assert_says(&proxy.reload(), "reloaded");
+    assert_eq!(has_gained(&proxy), [false; 3]);
+}
+
+#[test]
 fn the_log_sums_up_the_lesser_statements_and_shows_a_loss() {
     let mut proxy = Proxy::with(&["--log-format", "json"]);
     let mut client = proxy.client();

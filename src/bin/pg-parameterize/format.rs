@@ -93,7 +93,7 @@ fn read_all(source: &mut Source) -> io::Result<Result<(Passage, &'static Encodin
         // The script can choose the encoding for as long as that changes nothing already read.
         is_ascii &= line.text.is_ascii();
         if is_ascii && line.text.to_ascii_lowercase().contains("client_encoding") {
-            let _ = session.follow(&line.text, "set");
+            session.follow(&line.text, "set");
         }
         lines.push(line);
     }
@@ -178,7 +178,7 @@ impl<'a> Script<'a> {
             self.report(piece.clone(), &error);
         } else {
             // The whole input has been decoded, so an unknown encoding does no harm.
-            let _ = self.session.follow(sql, &first_word);
+            self.session.follow(sql, &first_word);
         }
         if self.session.dialect() != dialect {
             self.format_up_to(piece.end);

@@ -23,6 +23,9 @@ pub enum Ending {
     EndOfInput,
 }
 
+/// It is called before each read that may block.
+pub type BeforeWaiting<'a> = &'a mut dyn FnMut() -> io::Result<()>;
+
 /// How far to read.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Until {
@@ -90,13 +93,12 @@ impl Source {
         self.stated
     }
 
-    /// Reads the next chunk, in the encoding `declared` unless another was stated. It calls
-    /// `before_waiting` before each read that may block.
+    /// Reads the next chunk, in the encoding `declared` unless another was stated.
     pub fn read(
         &mut self,
         until: Until,
         declared: &'static Encoding,
-        before_waiting: &mut impl FnMut() -> io::Result<()>,
+        before_waiting: BeforeWaiting<'_>,
     ) -> io::Result<Chunk> {
         let mut bytes = Vec::new();
         let ending = self.read_bytes(until, &mut bytes, before_waiting)?;
@@ -114,7 +116,7 @@ impl Source {
         &mut self,
         until: Until,
         out: &mut Vec<u8>,
-        before_waiting: &mut impl FnMut() -> io::Result<()>,
+        before_waiting: BeforeWaiting<'_>,
     ) -> io::Result<Ending> {
         let stops_at_semicolon = until == Until::SemicolonOrLineEnd;
         let is_stop =
@@ -147,10 +149,7 @@ impl Source {
         }
     }
 
-    fn available(
-        &mut self,
-        before_waiting: &mut impl FnMut() -> io::Result<()>,
-    ) -> io::Result<&[u8]> {
+    fn available(&mut self, before_waiting: BeforeWaiting<'_>) -> io::Result<&[u8]> {
         if self.bytes.buffer().is_empty() {
             before_waiting()?;
         }

@@ -58,7 +58,7 @@ fn run(input: &Input, mut task: Task) -> io::Result<bool> {
     let name = source.name.clone();
     let mut script = Script::new(source, input.dialect(), input.standard_conforming_strings);
     let mut all_succeeded = true;
-    while let Some(item) = script.next(|| out.flush())? {
+    while let Some(item) = script.next(&mut || out.flush())? {
         let (passage, flaw) = match item {
             Item::Problem(passage, flaw) => (passage, flaw),
             Item::Statement(statement) => match answer(&statement, &mut task, &mut out)? {

@@ -152,9 +152,10 @@ fixed_statements! {
         ) added WHERE (SELECT prolang > 13 FROM pg_proc WHERE oid = oprcode)";
     CastsTo = "SELECT FROM pg_cast WHERE oid >= 16384 AND casttarget = ANY ($1) LIMIT 1";
     /// A column's most common values, each with its share of the rows, and its number of values.
+    /// With no name, it gives those of an index's expressions.
     CommonValues = "SELECT value, share, n_distinct FROM pg_stats, \
         unnest(most_common_vals::text::text[], most_common_freqs) common (value, share) \
-        WHERE schemaname = $1 AND tablename = $2 AND attname = $3";
+        WHERE schemaname = $1 AND tablename = $2 AND (attname = $3 OR $3 = '')";
 }
 
 impl Fixed {

@@ -282,20 +282,19 @@ impl Case<'_> {
             );
             return Reason::Observing;
         }
-        let bid = match self.bid(None, !account.spent().is_zero()) {
+        let is_judged = !account.spent().is_zero();
+        let bid = match self.bid(None, is_judged) {
             Ok(bid) => bid,
             Err(reason) => return reason,
         };
         if ledger.advance(bid).is_none() {
             return Reason::Budget;
         }
-        ledger.spend(account, bid.price);
+        ledger.spend(account, bid.usual_cost(is_judged));
         self.link.backend.has_had_a_study = true;
-        self.link
-            .cache
-            .get_mut(self.hot.slot)
-            .into_iter()
-            .for_each(|it| it.is_supposed_prepared = true);
+        if let Some(entry) = self.link.cache.get_mut(self.hot.slot) {
+            entry.is_supposed_prepared = true;
+        }
         Reason::NewConnection
     }
 }

@@ -175,8 +175,9 @@ impl Link {
                 self.reason_for_bind = Some(unless_control(reason, &changes));
             } else if kind == FromClient::Bind {
                 let is_unnamed = names.string().and(names.string()) == Some(b"");
-                let reason = self.reason_for_bind.take().or(is_unnamed.then_some(reason));
-                reason.into_iter().for_each(|reason| self.count(Err(reason)));
+                if let Some(reason) = self.reason_for_bind.take().or(is_unnamed.then_some(reason)) {
+                    self.count(Err(reason));
+                }
             }
         }
         let mut writer = Writer { out: port.to_server, queue: &mut self.queue };

@@ -268,10 +268,11 @@ impl Request {
         let mut profile = Profile::default();
         for (index, (value, &own_type)) in self.values().into_iter().zip(types).enumerate() {
             let bytes = value.bytes.unwrap_or_default();
-            profile.values.push(match value.is_binary {
+            let text = || match value.is_binary {
                 true => from_binary(bytes, own_type).unwrap_or_default().into_bytes().into(),
                 false => bytes.into(),
-            });
+            };
+            profile.values.push((!self.is_copy(index)).then(text));
             profile.items += if self.is_copy(index) { 0 } else { elements(value).max(1) };
         }
         profile
@@ -303,7 +304,7 @@ impl Request {
             types,
             bind: write::values(&values, &[]),
             profile: Profile {
-                values: texts.into_iter().map(|it| Cow::Owned(it.into_owned())).collect(),
+                values: texts.into_iter().map(|it| Some(Cow::Owned(it?.into_owned()))).collect(),
                 items,
             },
             strings: strings

@@ -88,7 +88,9 @@ pub(super) fn pass_members(
 /// Tells a member's statement why it is sent as it came, and returns that.
 pub(super) fn record_reason(member: &Member) -> Reason {
     let reason = member.choice.as_ref().err().copied().unwrap_or(Reason::Fallback);
-    member.hot.iter().for_each(|hot| hot.statement.record_outcome(Err(reason)));
+    if let Some(hot) = &member.hot {
+        hot.statement.record_outcome(Err(reason));
+    }
     reason
 }
 

@@ -68,6 +68,15 @@ pub(super) fn comparisons(term: &Term) -> Vec<Comparison<'_>> {
     }
 }
 
+/// The equalities in a condition that every row must pass.
+pub(super) fn equalities(term: &Term) -> Vec<Comparison<'_>> {
+    match Vec::from_iter(term.signs())[..] {
+        ["AND", ..] => term.children().flat_map(equalities).collect(),
+        ["="] => comparisons(term),
+        _ => Vec::new(),
+    }
+}
+
 fn is_cast_harmlessly(term: &Term) -> bool {
     term.casts.iter().all(|name| HARMLESS_CASTS.contains(&name.as_str()))
 }
@@ -83,14 +92,25 @@ fn is_harmless(function: &str, findings: &Findings) -> bool {
 
 /// Whether the term calls something that may have an effect, or another result each time.
 fn is_volatile(term: &Term, findings: &Findings) -> bool {
-    term.any(&|term| {
-        term.callee().is_some_and(|name| match (findings.is_volatile.get(name), builtin(name)) {
-            (Some(true), _) | (None, None) => true,
-            (_, known) => {
-                known.is_some_and(|it| it.never_folds && !STEADY_FUNCTIONS.contains(&name))
-            }
-        })
-    })
+    term.any(&|term| term.callee().is_some_and(|name| may_vary(name, findings)))
+}
+
+fn may_vary(function: &str, findings: &Findings) -> bool {
+    match (findings.is_volatile.get(function), builtin(function)) {
+        (Some(true), _) | (None, None) => true,
+        (_, known) => {
+            known.is_some_and(|it| it.never_folds && !STEADY_FUNCTIONS.contains(&function))
+        }
+    }
+}
+
+/// Whether the term's results could depend on the order of the rows that it is given.
+pub(super) fn follows_the_order(term: &Term, findings: &Findings) -> bool {
+    let follows_it = |name: &str| match name {
+        "count" | "min" | "max" => false,
+        _ => is_aggregate(name) || may_vary(name, findings),
+    };
+    term.any(&|term| term.callee().is_some_and(follows_it))
 }
 
 /// Whether testing the condition on other rows, or in another order, could raise another error or

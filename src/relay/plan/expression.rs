@@ -129,6 +129,15 @@ impl Term {
         }
     }
 
+    /// The alias and the name of the column, if this is a key to sort by that is nothing more.
+    pub fn sorted_column(&self) -> Option<(&str, &str)> {
+        let is_a_direction = |sign| matches!(sign, "DESC" | "NULLS" | "FIRST" | "LAST");
+        let is_directed = self.signs().next().is_some() && self.signs().all(is_a_direction);
+        let key = if is_directed { self.children().next()? } else { self };
+        let Kind::Column { alias, name } = &key.kind else { return None };
+        key.casts.is_empty().then_some((alias, name))
+    }
+
     /// Its text with `?` for whatever reads no row, which is all that a constant's plan and a
     /// parameter's can have in common.
     pub fn skeleton(&self) -> String {

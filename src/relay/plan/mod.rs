@@ -7,6 +7,7 @@
 mod condition;
 mod expression;
 mod node;
+mod order;
 mod risk;
 
 use std::collections::BTreeSet;
@@ -15,9 +16,10 @@ use std::time::Duration;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use self::condition::{Comparison, comparisons, early_calls, has_hazard};
+use self::condition::{Comparison, comparisons, early_calls, equalities};
 use self::expression::Term;
 use self::node::{Explained, Node};
+use self::order::{Exposure, has_filter_hazards};
 pub(super) use self::risk::HASHED_LIST;
 use super::catalog::{Findings, Index, Table};
 use crate::Reason;
@@ -48,11 +50,14 @@ impl Shape {
 /// A column whose most common values may need another plan than the rest.
 pub(crate) struct Uneven {
     pub schema: String,
+    /// For an indexed expression, this is the index and the column is empty.
     pub table: String,
     pub column: String,
     pub rows: f64,
     /// The indices of the parameters that it must equal.
     pub params: Vec<usize>,
+    /// Any other plan could show, so even a slightly more common value must be seen to keep this one.
+    pub is_exact: bool,
 }
 
 /// What is found in a generic plan that may be kept.
@@ -96,13 +101,8 @@ impl Plan {
             (&node.kind, &node.manner, &node.relation, &node.index, seek).hash(&mut nodes);
             Vec::from_iter(node.filters.iter().map(Term::skeleton)).hash(&mut conditions);
         }
-        let has_hazards = self.has_hazards(findings);
-        Shape { nodes: nodes.finish(), hazards: has_hazards.then(|| conditions.finish()) }
-    }
-
-    /// An index's own condition is tested on no row.
-    fn has_hazards(&self, findings: &Findings) -> bool {
-        self.0.nodes.iter().flat_map(|node| &node.filters).any(|term| has_hazard(term, findings))
+        let hazards = has_filter_hazards(&self.0.nodes, findings).then(|| conditions.finish());
+        Shape { nodes: nodes.finish(), hazards }
     }
 
     /// Reads a generic plan. `long_arrays` are the parameters whose arrays the server would hash.
@@ -112,7 +112,7 @@ impl Plan {
         findings: &Findings,
         long_arrays: &[usize],
     ) -> Result<Traits, Objection> {
-        let reading = Reading { nodes: &self.0.nodes, findings, long_arrays };
+        let reading = Reading { nodes: &self.0.nodes, footprint, findings, long_arrays };
         let tests = reading.tests();
         let params_of = |is_wanted: &dyn Fn(&Test<'_>) -> bool| {
             let wanted = tests.iter().filter(|test| is_wanted(test));
@@ -132,12 +132,19 @@ impl Plan {
             return Err((Reason::RiskyPlan, [&risks.params[..], &footprint.limits].concat()));
         }
 
-        let has_hazards = self.has_hazards(findings);
-        let suspects = match has_hazards {
-            true => [params_of(&|test| test.has_own_estimate()), footprint.limits.clone()].concat(),
-            false if footprint.is_unsorted => params_of(&|test| test.may_choose_an_index()),
-            false => Vec::new(),
-        };
+        let exposure = reading.exposure();
+        let mut suspects = params_of(&|test| match exposure {
+            Exposure::Time => false,
+            Exposure::Order => {
+                let is_estimated = test.is_a_range() && test.column.is_some();
+                is_estimated && reading.weighs_rows() || reading.is_an_indexed_range(test)
+            }
+            Exposure::Errors => test.has_own_estimate() || reading.is_an_indexed_range(test),
+        });
+        if exposure != Exposure::Time && reading.weighs_rows() {
+            let calls = self.0.nodes.iter().filter_map(|node| node.call.as_ref());
+            suspects.extend(calls.flat_map(Term::params).chain(footprint.limits.iter().copied()));
+        }
         if !suspects.is_empty() {
             return Err((Reason::OtherPlan, suspects));
         }
@@ -148,10 +155,13 @@ impl Plan {
         let mut open_tests = tests.iter().filter(is_open);
         Ok(Traits {
             tested_params: tested.collect(),
-            uneven_columns: tests.iter().filter_map(|test| test.uneven(has_hazards)).collect(),
+            uneven_columns: tests
+                .iter()
+                .filter_map(|test| reading.uneven(test, exposure))
+                .collect(),
             needs_samples: !footprint.limits.is_empty()
                 || open_tests.clone().any(|test| !test.comparison.is_equality()),
-            depends_on_lengths: footprint.is_unsorted
+            depends_on_lengths: exposure != Exposure::Time
                 && open_tests.any(|test| test.comparison.is_with_a_list),
             early_calls: self.early_calls(conditions(), findings),
         })
@@ -182,6 +192,7 @@ impl Plan {
 /// A generic plan, with what is known of its tables.
 struct Reading<'a> {
     nodes: &'a [Node],
+    footprint: &'a Footprint,
     findings: &'a Findings,
     long_arrays: &'a [usize],
 }
@@ -191,6 +202,8 @@ struct Test<'a> {
     comparison: Comparison<'a>,
     /// The table and the name of its subject, if that is a plain column.
     column: Option<(&'a Table, String)>,
+    /// The node that looks rows up by it, if it is no mere filter.
+    seeker: Option<&'a Node>,
     /// Its node looks up a single row by a unique key, whatever the values are.
     is_on_one_row: bool,
 }
@@ -202,33 +215,90 @@ impl<'a> Reading<'a> {
     }
 
     /// The scan of a bitmap index leaves it to a node above to name the relation.
-    fn index_of(&self, node: &Node) -> Option<&'a Index> {
+    fn table_above(&self, node: &Node) -> Option<&'a Table> {
         let mut upwards = std::iter::successors(Some(node), |node| self.nodes.get(node.parent?));
-        let table = upwards.find_map(|node| self.table_of(node))?;
-        table.indexes.iter().find(|index| index.name == node.index)
+        upwards.find_map(|node| self.table_of(node))
+    }
+
+    fn index_of(&self, node: &Node) -> Option<&'a Index> {
+        self.table_above(node)?.indexes.iter().find(|index| index.name == node.index)
+    }
+
+    fn has(&self, kind: &str) -> bool {
+        self.nodes.iter().any(|node| node.kind == kind)
+    }
+
+    /// Whether the number of rows that one node gives could decide how another works.
+    fn weighs_rows(&self) -> bool {
+        self.footprint.fewest_sort_keys.is_some()
+            || self.nodes.iter().any(|node| match node.kind.as_str() {
+                "Aggregate" => node.manner != "Plain",
+                "Group" | "Limit" | "SetOp" | "Unique" => true,
+                _ => node.is_a_join(),
+            })
+    }
+
+    fn is_on_one_row(&self, node: &Node) -> bool {
+        let seek = Vec::from_iter(node.seek.iter().flat_map(equalities));
+        let is_given = |key: &Option<String>| {
+            seek.iter().any(|it| it.column().map(|(_, name)| name) == key.as_deref())
+        };
+        self.index_of(node).is_some_and(|index| index.is_unique && index.keys.iter().all(is_given))
     }
 
     fn tests(&self) -> Vec<Test<'a>> {
         let mut tests = Vec::new();
         for node in self.nodes {
-            let seek = Vec::from_iter(node.seek.iter().flat_map(comparisons));
-            let is_given = |key: &Option<String>| {
-                let mut given = seek.iter().filter(|it| it.is_equality() && !it.is_with_a_list);
-                given.any(|it| it.column().map(|(_, name)| name) == key.as_deref())
-            };
-            let is_on_one_row = self
-                .index_of(node)
-                .is_some_and(|index| index.is_unique && index.keys.iter().all(is_given));
-            let all = node.seek.iter().chain(&node.filters).flat_map(comparisons);
-            for comparison in all.filter(|comparison| !comparison.value.params().is_empty()) {
+            let is_on_one_row = self.is_on_one_row(node);
+            let seek = node.seek.iter().flat_map(comparisons).map(|it| (it, Some(node)));
+            let all = seek.chain(node.filters.iter().flat_map(comparisons).map(|it| (it, None)));
+            for (comparison, seeker) in all.filter(|(it, _)| !it.value.params().is_empty()) {
                 let column = comparison.column().and_then(|(alias, name)| {
                     let scan = self.nodes.iter().find(|node| node.alias == alias)?;
                     Some((self.table_of(scan)?, name.to_owned()))
                 });
-                tests.push(Test { comparison, column, is_on_one_row });
+                tests.push(Test { comparison, column, seeker, is_on_one_row });
             }
         }
         tests
+    }
+
+    /// A narrow range is read through an index and a wide one is not.
+    fn is_an_indexed_range(&self, test: &Test<'_>) -> bool {
+        let mut indexes = self.findings.tables.iter().flat_map(|table| &table.indexes);
+        let may_be_a_key = match test.column {
+            Some(_) => test.is_on_a_key(),
+            None => indexes.any(|index| index.keys.contains(&None)),
+        };
+        test.is_a_range() && may_be_a_key
+    }
+
+    /// The column or the indexed expression whose common values could get another plan that matters.
+    fn uneven(&self, test: &Test<'_>, exposure: Exposure) -> Option<Uneven> {
+        let (table, relation, column) = match &test.column {
+            Some((table, column)) => (*table, &table.name, Some(column.clone())),
+            None => {
+                let node = test.seeker.filter(|node| !node.index.is_empty())?;
+                (self.table_above(node)?, &node.index, None)
+            }
+        };
+        let is_on_a_key = column.is_none() || test.is_on_a_key();
+        let matters = match exposure {
+            Exposure::Time => table.rows >= FEW_ROWS && is_on_a_key,
+            Exposure::Order => table.rows > 0.0 && (is_on_a_key || self.weighs_rows()),
+            Exposure::Errors => table.rows > 0.0,
+        };
+        let is_unique =
+            |index: &Index| column.is_some() && index.is_unique && index.keys == [column.clone()];
+        let is_open = test.comparison.is_equality() && !test.is_on_one_row;
+        (matters && is_open && !table.indexes.iter().any(is_unique)).then(|| Uneven {
+            schema: table.schema.clone(),
+            table: relation.clone(),
+            column: column.unwrap_or_default(),
+            rows: table.rows,
+            params: test.comparison.value.params(),
+            is_exact: exposure != Exposure::Time,
+        })
     }
 
     fn may_rule_out_partitions(&self, test: &Test<'_>) -> bool {
@@ -270,26 +340,8 @@ impl Test<'_> {
         self.comparison.is_with_a_list || is_estimated && !self.comparison.is_equality()
     }
 
-    /// A narrow range is read through an index and a wide one is not, which orders the rows apart.
-    fn may_choose_an_index(&self) -> bool {
-        !matches!(self.comparison.operator, "=" | "<>") && self.is_on_a_key()
-    }
-
-    fn uneven(&self, has_hazards: bool) -> Option<Uneven> {
-        let (table, column) = self.column.as_ref()?;
-        let is_unique = |index: &Index| index.is_unique && index.keys == [Some(column.clone())];
-        let matters = match has_hazards {
-            true => table.rows > 0.0 && !self.is_on_one_row,
-            false => table.rows >= FEW_ROWS && self.is_on_a_key(),
-        };
-        (matters && self.comparison.is_equality() && !table.indexes.iter().any(is_unique)).then(
-            || Uneven {
-                schema: table.schema.clone(),
-                table: table.name.clone(),
-                column: column.clone(),
-                rows: table.rows,
-                params: self.comparison.value.params(),
-            },
-        )
+    /// Whether it is any test but for equality, such as `<`, LIKE or `@>`, on more than one row.
+    fn is_a_range(&self) -> bool {
+        !self.is_on_one_row && !matches!(self.comparison.operator, "=" | "<>")
     }
 }

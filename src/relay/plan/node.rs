@@ -14,6 +14,10 @@ pub(super) struct Node {
     pub manner: String,
     /// It is the inner side of a join, or a subplan, so it runs for each row of something else.
     pub is_repeated: bool,
+    /// Its rows are the main input of its parent.
+    pub is_outer: bool,
+    /// It is a join that gives each row of its outer side at most once, and no others.
+    pub matches_once: bool,
     pub schema: String,
     pub relation: String,
     pub alias: String,
@@ -25,7 +29,16 @@ pub(super) struct Node {
     pub filters: Vec<Term>,
     /// What it computes for each row, apart from plain columns.
     pub outputs: Vec<Term>,
+    pub sort_keys: Vec<Term>,
+    /// The call that its rows come from.
+    pub call: Option<Term>,
     pub prunes_partitions: bool,
+}
+
+impl Node {
+    pub fn is_a_join(&self) -> bool {
+        self.kind.ends_with("Join") || self.kind == "Nested Loop"
+    }
 }
 
 pub(super) struct Explained {
@@ -48,6 +61,8 @@ pub(super) fn read(yaml: &str) -> Option<Explained> {
         if entry.starts_with('"') {
             if latest_key == "Output" && entry.contains('(') {
                 nodes.last_mut()?.outputs.push(Term::read(&unquoted(entry)?)?);
+            } else if latest_key == "Sort Key" {
+                nodes.last_mut()?.sort_keys.extend(Term::read(&unquoted(entry)?));
             }
             continue;
         }
@@ -67,7 +82,17 @@ pub(super) fn read(yaml: &str) -> Option<Explained> {
         match key {
             "Node Type" => node.kind = value,
             "Join Type" | "Strategy" | "Scan Direction" => node.manner += &value,
-            "Parent Relationship" => node.is_repeated = value == "Inner" || value == "SubPlan",
+            "Parent Relationship" => {
+                node.is_repeated = value == "Inner" || value == "SubPlan";
+                node.is_outer = value == "Outer";
+            }
+            "Inner Unique" => {
+                node.matches_once = matches!(
+                    (node.manner.as_str(), value.as_str()),
+                    ("Semi" | "Anti", _) | ("Inner" | "Left", "true")
+                );
+            }
+            "Function Call" => node.call = Some(Term::read(&value)?),
             "Schema" => node.schema = value,
             "Relation Name" => node.relation = value,
             "Alias" => node.alias = value,

@@ -51,8 +51,8 @@ impl Reading<'_> {
         }
         let seek = Vec::from_iter(node.seek.iter().flat_map(comparisons));
         let seeks_by = Vec::from_iter(node.seek.iter().flat_map(Term::params));
-        let is_join = node.kind.ends_with("Join") || node.kind == "Nested Loop";
-        let is_narrowed = is_join || !seeks_by.is_empty() && !seek.iter().any(Comparison::is_range);
+        let is_narrowed =
+            node.is_a_join() || !seeks_by.is_empty() && !seek.iter().any(Comparison::is_range);
         let limit = if is_narrowed { MOST_NARROWED_COST } else { MOST_FILTERING_COST };
         let is_repeated_often = repeated_cost > MOST_NARROWED_COST;
         let reads_the_session = |term: &Term| reads_the_session(term, self.findings);

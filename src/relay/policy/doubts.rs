@@ -9,26 +9,22 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use ahash::AHashMap;
 use smallvec::SmallVec;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::lock;
+use super::measure::{Measure, Weights};
 use crate::Reason;
 use crate::relay::catalog::{Answer, Fixed, Question};
 use crate::relay::plan::{Traits, Uneven};
 
 /// How many further queries are compared where one is little evidence.
 const SAMPLES: u8 = 2;
-/// A heavy value is worth a look once it has come this often.
-const SIGHTINGS_FOR_A_LOOK: u8 = 8;
-const CONFIRMED: u8 = u8::MAX;
 
 /// What a query's plan could depend on.
 #[derive(Default)]
 pub(crate) struct Profile<'a> {
-    /// The text of each parameter's value, or nothing if that is not known.
-    pub values: SmallVec<[Cow<'a, [u8]>; 8]>,
+    /// The text of each parameter's value, which is empty if it is not known. Padding has none.
+    pub values: SmallVec<[Option<Cow<'a, [u8]>>; 8]>,
     /// The number of its values, without padding and with the elements of arrays.
     pub items: usize,
 }
@@ -50,10 +46,10 @@ pub(crate) struct Sample {
 pub(crate) enum Doubt {
     /// Too few queries have been compared, or the common values have not been read.
     Unsampled,
-    /// It has a value that is far more common than most.
+    /// Its value is more or less common than any that have been compared.
     Heavy,
-    /// Its lists are shorter than any that have been compared.
-    Short,
+    /// Its lists are shorter or longer than any that have been compared.
+    Length,
     /// This other query was slow or timed out, after so long. No run is prepared until it is known why.
     Slow(Arc<Sample>, Duration),
 }
@@ -64,7 +60,7 @@ impl Doubt {
         match self {
             Doubt::Unsampled => Reason::Warming,
             Doubt::Heavy => Reason::HeavyValue,
-            Doubt::Short => Reason::OtherPlan,
+            Doubt::Length => Reason::OtherPlan,
             Doubt::Slow(..) => Reason::SlowRun,
         }
     }
@@ -80,26 +76,25 @@ pub(crate) struct Doubts {
 struct Open {
     samples_wanted: u8,
     unread: Vec<Uneven>,
-    /// For some parameters, the hash of each heavy value with how often it has come.
-    heavy: Vec<(Vec<usize>, AHashMap<u64, u8>)>,
-    /// The fewest items that are known to get the generic plan, and the most that are known not to.
-    least_items: usize,
-    too_few_items: Option<usize>,
+    measures: Vec<Measure>,
     slow: Option<(Arc<Sample>, Duration)>,
     /// Slow runs up to this time have turned out to have other causes.
     tolerance: Duration,
 }
 
 impl Doubts {
-    /// `has_agreed` says whether the first query, which had this many items, got the generic plan.
-    pub fn new(traits: Traits, items: usize, has_agreed: bool, is_eager: bool) -> Doubts {
-        let open = Open {
+    /// `has_agreed` says whether the first query got the generic plan.
+    pub fn new(traits: Traits, first: &Profile<'_>, has_agreed: bool, is_eager: bool) -> Doubts {
+        let mut open = Open {
             samples_wanted: SAMPLES * u8::from(traits.needs_samples && !is_eager)
                 + u8::from(!has_agreed),
             unread: traits.uneven_columns,
-            least_items: if traits.depends_on_lengths { items } else { 0 },
+            measures: Vec::from_iter(traits.depends_on_lengths.then(|| Measure::new(None))),
             ..Open::default()
         };
+        if has_agreed {
+            open.agree(first);
+        }
         Doubts { is_clear: AtomicBool::new(open.is_clear()), open: Mutex::new(open) }
     }
 
@@ -109,24 +104,20 @@ impl Doubts {
             return None;
         }
         let profile = profile();
-        let mut open = lock(&self.open);
+        let open = lock(&self.open);
         if let Some((sample, elapsed)) = open.slow.clone() {
             return Some((Doubt::Slow(sample, elapsed), true));
         }
-        let mut most_sightings = None;
-        open.for_each_heavy(&profile, |sightings| {
-            *sightings += u8::from(*sightings < SIGHTINGS_FOR_A_LOOK);
-            most_sightings = most_sightings.max(Some(*sightings));
-            true
-        });
-        match most_sightings {
-            Some(sightings) => Some((Doubt::Heavy, sightings == SIGHTINGS_FOR_A_LOOK)),
-            None if !open.is_sampled() => Some((Doubt::Unsampled, true)),
-            None if profile.items < open.least_items => {
-                Some((Doubt::Short, Some(profile.items) > open.too_few_items))
+        let mut doubt = (!open.is_sampled()).then_some((Doubt::Unsampled, true));
+        for measure in &open.measures {
+            let own = if measure.weights.is_some() { Doubt::Heavy } else { Doubt::Length };
+            match measure.agrees(&profile) {
+                Some(true) => {}
+                Some(false) => return Some((own, false)),
+                None => _ = doubt.get_or_insert((own, true)),
             }
-            None => None,
         }
+        doubt
     }
 
     /// Whether enough queries have been compared for the usual one to be in no doubt.
@@ -156,29 +147,18 @@ impl Doubts {
     ) -> bool {
         let mut open = lock(&self.open);
         for (column, answer) in std::mem::take(&mut open.unread).into_iter().zip(answers) {
-            let values =
-                AHashMap::from_iter(heavy_values(answer, column.rows).map(|hash| (hash, 0)));
-            open.heavy.push((column.params, values));
+            open.measures.extend(Weights::read(column, answer).map(|it| Measure::new(Some(it))));
         }
-        let mut is_heavy = false;
-        open.for_each_heavy(profile, |sightings| {
-            (*sightings, is_heavy) = (CONFIRMED, true);
-            !agrees
-        });
-        let may_be_kept = match doubt {
-            Doubt::Slow(_, elapsed) => {
-                (open.slow, open.tolerance) = (None, open.tolerance.max(*elapsed * 2));
-                agrees
-            }
-            Doubt::Short if !agrees => {
-                open.too_few_items = Some(profile.items);
-                true
-            }
-            _ => agrees || is_heavy,
-        };
-        if agrees && !is_heavy {
+        let mut may_be_kept = agrees;
+        if let Doubt::Slow(_, elapsed) = doubt {
+            (open.slow, open.tolerance) = (None, open.tolerance.max(*elapsed * 2));
+        } else if agrees {
             open.samples_wanted = open.samples_wanted.saturating_sub(1);
-            open.least_items = open.least_items.min(profile.items);
+            open.agree(profile);
+        } else {
+            for measure in &mut open.measures {
+                may_be_kept |= measure.narrow(profile);
+            }
         }
         self.is_clear.store(open.is_clear(), Relaxed);
         may_be_kept
@@ -209,36 +189,14 @@ impl Open {
     }
 
     fn is_clear(&self) -> bool {
-        let has_no_heavy_value = self.heavy.iter().all(|(_, values)| values.is_empty());
-        has_no_heavy_value && self.is_sampled() && self.least_items == 0 && self.slow.is_none()
+        self.measures.is_empty() && self.is_sampled() && self.slow.is_none()
     }
 
-    /// Visits the count of each heavy value in a query, and forgets the value if `keep` says no.
-    fn for_each_heavy(&mut self, profile: &Profile<'_>, mut keep: impl FnMut(&mut u8) -> bool) {
-        for (params, heavy) in &mut self.heavy {
-            for value in params.iter().filter_map(|&index| profile.values.get(index)) {
-                let array = if value.starts_with(b"{") { &value[..] } else { &[] };
-                let elements =
-                    array.split(|byte| b"{},\"".contains(byte)).filter(|it| !it.is_empty());
-                for hash in elements.chain([&value[..]]).map(xxh3_64) {
-                    if heavy.get_mut(&hash).is_some_and(|sightings| !keep(sightings)) {
-                        heavy.remove(&hash);
-                    }
-                }
-            }
+    fn agree(&mut self, profile: &Profile<'_>) {
+        for measure in &mut self.measures {
+            measure.widen(profile);
         }
     }
-}
-
-/// The hashes of the values for which the planner expects far more rows than for a parameter.
-fn heavy_values(common: &Answer, rows: f64) -> impl Iterator<Item = u64> {
-    common.iter().filter_map(move |row| {
-        let [value, share, distinct] = row.as_slice() else { return None };
-        let (share, distinct) = (share.parse::<f64>().ok()?, distinct.parse::<f64>().ok()?);
-        // A negative count is a share of the rows.
-        let usual = if distinct < 0.0 { -1.0 / distinct } else { rows / distinct.max(1.0) };
-        (share * rows > 1.5 * usual + 8.0).then(|| xxh3_64(value.as_bytes()))
-    })
 }
 
 #[cfg(test)]
@@ -246,20 +204,27 @@ mod tests {
     use super::*;
 
     fn profile(value: &str, items: usize) -> Profile<'_> {
-        Profile { values: [Cow::Borrowed(value.as_bytes())].into_iter().collect(), items }
+        Profile { values: [Some(Cow::Borrowed(value.as_bytes()))].into_iter().collect(), items }
     }
 
     /// Of 10,000 rows and 1,000 values, `big` has 2,000 and `even` has 12.
-    fn doubts(depends_on_lengths: bool) -> Doubts {
+    fn doubts(is_exact: bool) -> Doubts {
         let [schema, table, column] = ["s", "t", "c"].map(String::from);
         let traits = Traits {
             tested_params: vec![0],
-            uneven_columns: vec![Uneven { schema, table, column, rows: 1e4, params: vec![0] }],
+            uneven_columns: vec![Uneven {
+                schema,
+                table,
+                column,
+                rows: 1e4,
+                params: vec![0],
+                is_exact,
+            }],
             needs_samples: false,
-            depends_on_lengths,
+            depends_on_lengths: is_exact,
             early_calls: Vec::new(),
         };
-        let doubts = Doubts::new(traits, 8, true, false);
+        let doubts = Doubts::new(traits, &profile("a", 8), true, false);
         assert!(matches!(doubts.about(|| profile("a", 8)), Some((Doubt::Unsampled, true))));
         let rows = [["big", "0.2", "1000"], ["even", "0.0012", "1000"]];
         let common = Vec::from(rows.map(|row| Vec::from(row.map(String::from))));
@@ -275,23 +240,31 @@ mod tests {
                 |value| doubts.about(|| profile(value, 8)).map(|(_, is_worth)| is_worth);
             assert_eq!(
                 ["even", "big", "{a,big}"].map(is_worth_a_look),
-                [None, Some(false), Some(false)]
+                [None, Some(true), Some(true)]
             );
-            assert_eq!(["big"; 6].map(is_worth_a_look)[4..], [Some(false), Some(true)]);
             assert!(doubts.settle(&Doubt::Heavy, &profile("big", 8), agrees, &[]));
             assert_eq!(is_worth_a_look("big"), (!agrees).then_some(false));
         }
     }
 
     #[test]
-    fn looks_find_the_shortest_list_that_gets_the_generic_plan() {
+    fn where_a_plan_could_show_every_common_value_is_in_doubt_unless_a_heavier_one_agrees() {
         let doubts = doubts(true);
-        for (items, agrees) in [(5, false), (7, true)] {
-            assert!(doubts.settle(&Doubt::Short, &profile("a", items), agrees, &[]));
+        assert!(matches!(doubts.about(|| profile("even", 8)), Some((Doubt::Heavy, true))));
+        assert!(doubts.settle(&Doubt::Heavy, &profile("big", 8), true, &[]));
+        assert!(doubts.about(|| profile("even", 8)).is_none());
+    }
+
+    #[test]
+    fn looks_find_the_lengths_of_list_that_get_the_generic_plan() {
+        let doubts = doubts(true);
+        for (items, agrees) in [(5, false), (7, true), (10, true), (12, false)] {
+            assert!(doubts.settle(&Doubt::Length, &profile("a", items), agrees, &[]));
         }
         let is_worth_a_look =
             |items| doubts.about(|| profile("a", items)).map(|(_, is_worth)| is_worth);
         assert_eq!([5, 6, 7].map(is_worth_a_look), [Some(false), Some(true), None]);
+        assert_eq!([10, 11, 12].map(is_worth_a_look), [None, Some(true), Some(false)]);
     }
 
     #[test]

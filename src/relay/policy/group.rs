@@ -155,9 +155,17 @@ impl RelayGroup {
     }
 
     /// Replaces the settings. Each relay follows them from its next query on, and drops the
-    /// statements that they no longer allow.
+    /// statements that they no longer allow. If [`observe`](RelayConfig::observe) changes, the times
+    /// saved and spent start again from zero, so that supposed ones are never mixed with real ones.
     pub fn reconfigure(&self, config: RelayConfig) {
-        *lock(&self.0.config) = Arc::new(config);
+        let is_observing = config.observe;
+        let earlier = std::mem::replace(&mut *lock(&self.0.config), Arc::new(config));
+        if earlier.observe != is_observing {
+            self.0.ledger.reopen();
+            for statement in lock(&self.0.tables).statements.values() {
+                statement.account.clear();
+            }
+        }
         self.0.configurations.fetch_add(1, SeqCst);
     }
 

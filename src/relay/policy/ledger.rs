@@ -1,10 +1,10 @@
 //! Decides whether preparing pays, and bounds the loss where it does not.
 //!
-//! A group has one balance, in the server's time. It opens with a small credit, and gains most of
-//! what prepared runs save and a thirtieth of the least that all queries take. Every study is paid for in
+//! A group has one balance, in the server's time. It opens with a small credit, and gains two thirds
+//! of what prepared runs save and 4% of the least that all queries take. Every study is paid for in
 //! advance, at an estimate, and settled by the server's own clock. None starts while the balance is
-//! negative. So on any traffic the server loses at most the opening credit, that thirtieth, and the
-//! amount by which the studies under way overrun their estimates.
+//! negative. So on any traffic the server loses at most the opening credit, that 4%, and the amount
+//! by which the studies under way overrun their estimates.
 //!
 //! Within that bound, a statement is prepared on a connection once the runs that are expected there
 //! would save more than preparing it costs. While the balance is low, the best returns go first.
@@ -23,7 +23,7 @@ const OPENING_CREDIT: Duration = Duration::from_millis(10);
 const MOST_CREDIT: Duration = Duration::from_millis(500);
 /// Below this balance, a study waits if one with a much better return has lately had to.
 const SCARCE: Duration = Duration::from_millis(5);
-const SHARE_OF_QUERIES: u32 = 30;
+const SHARE_OF_QUERIES: u32 = 25;
 /// A statement that has run some number of times is expected to run this many times as often again.
 const OPTIMISM: u32 = 4;
 
@@ -42,6 +42,8 @@ pub const FIRST_SURVEY: Duration = micros(2_000);
 const JUDGING: Duration = micros(500);
 /// Preparing a statement on one connection, likewise.
 const INSTALLING: Duration = micros(150);
+/// What a timed round takes before its first reading of the clock and after its last.
+const AROUND_THE_CLOCK: Duration = micros(75);
 /// A round of questions that was not timed.
 pub const UNTIMED_ROUND: Duration = micros(300);
 /// A prepared run that fails before it executes.
@@ -82,7 +84,7 @@ impl Work {
         let untimed = if self.is_partly_untimed || self.elapsed.is_none() {
             UNTIMED_ROUND
         } else {
-            micros(25)
+            AROUND_THE_CLOCK
         };
         untimed + elapsed.min(likely_most) + elapsed.saturating_sub(likely_most) / 16
     }
@@ -143,6 +145,11 @@ impl Bid {
     /// For studies that go ahead whatever the balance is.
     pub const FREE: Bid = Bid { price: Duration::ZERO, merit: 0.0 };
 
+    /// A price is the least that studies take. This is what they do on a backend with other work.
+    pub fn usual_cost(self, is_judged: bool) -> Duration {
+        self.price + if is_judged { micros(600) } else { micros(1_500) }
+    }
+
     /// For one more round about a statement that is prepared already, and has had so many runs.
     pub fn for_a_round(gain: Duration, planning: Duration, runs: u32) -> Bid {
         let price = UNTIMED_ROUND + planning;
@@ -194,6 +201,11 @@ impl Account {
     pub fn spent(&self) -> Duration {
         Duration::from_nanos(self.spent.load(Relaxed))
     }
+
+    pub fn clear(&self) {
+        self.saved.store(0, Relaxed);
+        self.spent.store(0, Relaxed);
+    }
 }
 
 pub struct Ledger {
@@ -214,6 +226,12 @@ impl Ledger {
         Arc::new(Ledger { balance, best_waiting: AtomicU32::new(0), total: Account::default() })
     }
 
+    /// Starts afresh, as if there had been no traffic.
+    pub fn reopen(&self) {
+        self.balance.store(nanoseconds(OPENING_CREDIT), Relaxed);
+        self.total.clear();
+    }
+
     /// Takes note of a query that took the server at least this long.
     pub fn count_query(&self, time: Duration) {
         self.credit(time / SHARE_OF_QUERIES);
@@ -227,8 +245,9 @@ impl Ledger {
         for account in [own, &self.total] {
             account.saved.fetch_add(nanoseconds(gain) as u64, Relaxed);
         }
-        // The rest is never spent, so traffic that gains at all keeps some of its gain.
-        self.credit(gain * 7 / 8);
+        // The rest is never spent. A plan that is seldom run leaves the processor's caches, and then
+        // saves about that much less than the estimate.
+        self.credit(gain * 2 / 3);
     }
 
     pub fn spend(&self, own: &Account, cost: Duration) {
@@ -349,7 +368,7 @@ mod tests {
             Work { parses: 4, elapsed: Some(micros(elapsed)), ..Work::default() }
                 .cost(Duration::ZERO)
         };
-        assert_eq!([400, 1_400, 17_400].map(cost), [425, 1_425, 2_425].map(micros));
+        assert_eq!([400, 1_400, 17_400].map(cost), [475, 1_475, 2_475].map(micros));
     }
 
     #[test]

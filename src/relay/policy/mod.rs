@@ -7,6 +7,7 @@ mod dossier;
 mod doubts;
 mod group;
 pub(super) mod ledger;
+mod measure;
 mod pace;
 mod pins;
 mod statement;

@@ -255,6 +255,40 @@ fn a_change_that_needs_no_lock_is_seen_by_a_transaction_that_has_run_the_stateme
 }
 
 #[test]
+fn a_trigger_gets_the_clients_text_however_it_comes_by_it() {
+    for (setup, value) in [
+        ("SELECT", "query_to_xml('SELECT current_query()', true, true, '')"),
+        ("CREATE EXTENSION dblink", "dblink_current_query()"),
+        (
+            "CREATE FUNCTION tell(int, int) RETURNS text LANGUAGE plpgsql AS 'BEGIN RETURN current_query(); END';
+             CREATE OPERATOR ### (leftarg = int, rightarg = int, function = tell)",
+            "1 ### 2",
+        ),
+        ("CREATE DOMAIN told AS text DEFAULT current_query(); ALTER TABLE audit ALTER query TYPE told", "DEFAULT"),
+    ] {
+        let mut pair = Pair::new();
+        pair.behind_its_back(&format!(
+            "CREATE TABLE audit (query text); {setup};
+             CREATE FUNCTION audit() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN INSERT INTO audit VALUES ({value}); RETURN NEW; END$$;
+             CREATE TRIGGER audit AFTER INSERT ON edges FOR EACH ROW EXECUTE FUNCTION audit()"
+        ));
+        assert!(!pair.warm("INSERT INTO edges VALUES ({n}000, 1)"), "{value}");
+        pair.run("SELECT * FROM audit");
+    }
+}
+
+#[test]
+fn a_stable_function_has_its_effects_as_often_as_it_would_have() {
+    let mut pair = Pair::new();
+    pair.run(
+        "CREATE SEQUENCE calls; CREATE FUNCTION counted(n int) RETURNS int STABLE LANGUAGE plpgsql
+        AS $$BEGIN PERFORM nextval('calls'); RETURN n; END$$",
+    );
+    pair.warm("SELECT age FROM users WHERE id = counted({n})");
+    pair.run("SELECT last_value FROM calls");
+}
+
+#[test]
 fn a_migration_that_locks_in_the_order_of_the_text_meets_no_deadlock() {
     let sql =
         "SELECT (SELECT count(*) FROM orders) FROM adults JOIN edges ON src = id WHERE id = {n}";

@@ -1,5 +1,9 @@
 //! Where another plan could change the rows, the errors or the effects, the server's own is used.
 
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{RngSeed, TestRunner};
+
 use super::*;
 
 const FIELDS: &str = "CREATE TABLE fields AS SELECT n AS id, n % 20 AS field, n % 11 AS score,
@@ -17,6 +21,96 @@ fn a_condition_that_guards_a_cast_stays_ahead_of_it() {
         ));
     }
     assert!(pair.warm("SELECT count(*) FROM fields WHERE field = 3 AND value::int > {n}"));
+}
+
+/// Its rows are stored in no order, so that each plan gives them in another.
+const SCATTERED: &str = "CREATE TABLE t (id int PRIMARY KEY, at int, part int, state int, skewed int, word text);
+    INSERT INTO t SELECT n, n * 7919 % 5000, n % 50, n % 3, (n * 31 % 1000 / 171.0) ^ 3,
+        CASE WHEN n % 97 = 0 THEN 'word' ELSE n::text END FROM generate_series(1, 5000) n ORDER BY md5(n::text);
+    CREATE INDEX ON t (at); CREATE INDEX ON t (part); CREATE INDEX ON t (skewed); CREATE INDEX ON t ((at + 1));
+    CREATE TABLE parts AS SELECT n AS id, n AS size FROM generate_series(0, 49) n ORDER BY md5(n::text);
+    ALTER TABLE parts ADD PRIMARY KEY (id); CREATE SEQUENCE calls; ANALYZE t, parts";
+
+#[test]
+fn a_value_that_would_get_another_plan_changes_no_rows_and_no_errors() {
+    let mut pair = Pair::new();
+    pair.run(SCATTERED);
+    pair.run("SET random_page_cost = 1.1");
+    let range = "FROM t WHERE at BETWEEN {n} AND 4999";
+    let (narrow, wide) = ([4800, 4799, 4798, 4797, 4796], [4998, 4970, 4500, 3000, 1000, 0]);
+    let few = [1, 2, 3, 20, 21, 22, 23, 49];
+    for (sql, values) in [
+        (format!("SELECT id {range} ORDER BY state LIMIT 5"), [&narrow[..], &wide].concat()),
+        (format!("SELECT word::int {range} ORDER BY id LIMIT 5"), [&wide[..], &narrow].concat()),
+        (
+            format!("SELECT array_agg(id) {range} GROUP BY state ORDER BY state"),
+            [&narrow[..], &wide].concat(),
+        ),
+        (
+            format!("SELECT id, row_number() OVER () {range} ORDER BY id"),
+            [&narrow[..], &wide].concat(),
+        ),
+        (format!("SELECT nextval('calls') {range} ORDER BY id"), [&narrow[..], &wide].concat()),
+        (
+            "SELECT id FROM t WHERE at + 1 BETWEEN {n} AND 5000 LIMIT 5".into(),
+            [&narrow[..], &wide].concat(),
+        ),
+        ("SELECT id FROM generate_series(1, {n}) n JOIN parts ON id = n".into(), few.into()),
+        ("SELECT t.id FROM t JOIN parts ON parts.id = part WHERE size < {n}".into(), few.into()),
+    ] {
+        for &value in values.iter().chain(&values) {
+            pair.both(&numbered(&sql, value));
+        }
+    }
+    assert!(pair.warm("SELECT id FROM t WHERE id > {n} ORDER BY id LIMIT 5"));
+    assert!(pair.warm(
+        "SELECT t.id FROM t JOIN parts ON parts.id = part WHERE t.id > {n} ORDER BY t.id LIMIT 5"
+    ));
+}
+
+#[test]
+fn random_queries_give_the_same_rows_in_the_same_order_for_any_values() {
+    let conditions = &[
+        "at > {n}",
+        "t.id < {n}",
+        "t.id = {n}",
+        "at = {n}",
+        "part = {m}",
+        "skewed = {m}",
+        "state <> {m}",
+        "skewed IN (1, {m}, {n})",
+        "part IN (SELECT id FROM parts WHERE size < {m})",
+    ][..];
+    let query = (
+        select(&["t.id", "word::int", "nextval('calls'), t.id"][..]),
+        select(&["", "", "JOIN parts ON parts.id = part"][..]),
+        prop::collection::vec(select(conditions), 1..3),
+        select(&["", "ORDER BY t.id", "ORDER BY state", "ORDER BY part DESC"][..]),
+        select(&["LIMIT 5", "LIMIT 300", "LIMIT 5 OFFSET {n}"][..]),
+    );
+    let numbers = prop::collection::vec((prop_oneof![0..50_usize, 0..5_000_usize], 0..50), 12);
+    let pair = std::cell::RefCell::new(Pair::new());
+    pair.borrow_mut().run(SCATTERED);
+    let config = ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        cases: 150,
+        max_shrink_iters: 0,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    };
+    let check = |((output, join, tests, order, limit), numbers): (
+        (_, _, Vec<&str>, _, _),
+        Vec<(usize, i32)>,
+    )| {
+        let sql =
+            format!("SELECT {output} FROM t {join} WHERE {} {order} {limit}", tests.join(" AND "));
+        for (n, m) in numbers {
+            pair.borrow_mut().both(&numbered(&sql, n).replace("{m}", &m.to_string()));
+        }
+        Ok(())
+    };
+    TestRunner::new(config).run(&(query, numbers), check).unwrap();
+    assert!(pair.borrow().group.stats().prepared_runs() > 100);
 }
 
 #[test]

@@ -47,6 +47,7 @@ pub fn remedy(reason: Reason, connections: Connections) -> &'static str {
         Reason::Warming | Reason::FirstSight => {
             "This share falls with time, unless the queries differ in more than their values."
         }
+        Reason::Observing => "Nothing is needed: these came before --observe was turned off.",
         Reason::Pooler => "Put the proxy between the pooler and the server.",
         Reason::Pipelined => "Nothing is needed. Keep the pipelines, which save round trips.",
         Reason::MultipleStatements => "Send one statement in each query.",
@@ -67,11 +68,11 @@ pub fn remedy(reason: Reason, connections: Connections) -> &'static str {
         Reason::Fallback => {
             "A few follow each change of schema. If they go on, --forbid the statement."
         }
-        Reason::RiskyPlan
-        | Reason::OtherPlan
-        | Reason::SlowRun
-        | Reason::Partitions
-        | Reason::ApproximateIndex => {
+        Reason::SlowRun => {
+            "Nothing is needed. After a slow run, a statement is sent as it came until its plan has \
+             been checked."
+        }
+        Reason::RiskyPlan | Reason::OtherPlan | Reason::Partitions | Reason::ApproximateIndex => {
             "Nothing is needed: these are better planned for each run. /statements lists them."
         }
         Reason::HeavyValue => {

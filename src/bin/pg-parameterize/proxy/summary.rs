@@ -33,7 +33,7 @@ impl Summary {
         let mut reasons = Vec::new();
         for (reason, runs) in stats.reasons() {
             match reason {
-                Reason::Observing => prepared += runs,
+                Reason::Observing if shared.settings().options.observe => prepared += runs,
                 Reason::TransactionControl => transaction_control += runs,
                 _ => reasons.push((reason, runs)),
             }

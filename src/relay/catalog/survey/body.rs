@@ -57,6 +57,17 @@ impl<'a> Body<'a> {
         self.tokens.iter().any(|token| token.is_any(self.text.as_bytes(), words))
     }
 
+    pub fn mentions(&self, operator: &str) -> bool {
+        self.text.contains(operator)
+    }
+
+    /// Whether it has an effect that the server allows even in a function that is not VOLATILE.
+    pub fn has_effects(&self) -> bool {
+        self.calls().iter().any(|(_, name)| {
+            matches!(&**name, "nextval" | "setval" | "pg_notify") || name.contains("_advisory_")
+        })
+    }
+
     pub fn is_introspective(&self) -> bool {
         self.tokens.iter().filter_map(|token| self.name(token)).any(|name| is_introspective(&name))
     }

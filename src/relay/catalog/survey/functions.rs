@@ -15,15 +15,15 @@ use super::{Reach, Survey, columns, fields_of, number, numbers};
 use crate::Reason;
 use crate::footprint::{Arguments, COMPARISONS, Writes, quoted};
 use crate::param::builtins::{builtin, is_builtin_type};
+use crate::param::rules::is_introspective;
 use crate::relay::catalog::question::array;
 use crate::relay::catalog::{FIRST_ADDED_TYPE, FIRST_USER_OID, Fixed, Question, literal};
 
 const ANY_TYPE: u32 = 2276;
 /// `regconfig` and `regdictionary`.
 const TEXT_SEARCH_TYPES: [u32; 2] = [3734, 3769];
-/// `current_query`, `statement_timestamp`, and the functions behind `pg_stat_activity`,
-/// `pg_prepared_statements` and `pg_cursors`.
-const INTROSPECTIVE: [u32; 6] = [817, 2648, 2022, 1940, 2510, 2511];
+/// The built-in functions that `is_introspective` names, and those behind the views that it names.
+const INTROSPECTIVE: [u32; 10] = [817, 2648, 2022, 1940, 2510, 2511, 2924, 2930, 3689, 3690];
 /// The guard reads each of them on every run. A question gives at most one more.
 const MOST_FUNCTIONS: usize = 64;
 
@@ -222,6 +222,7 @@ impl Survey<'_> {
             ));
         }
         match language {
+            _ if is_introspective(name) => return Err(Reason::Introspection),
             // Only a superuser can write or change such a function.
             "c" | "internal" => return self.follow_tree(tree, call.reach, Writes::NONE),
             _ if may_fold => return Err(Reason::ImmutableFunction),
@@ -230,6 +231,10 @@ impl Survey<'_> {
                 return Err(Reason::Unprovable);
             }
             _ if body.is_introspective() => return Err(Reason::Introspection),
+            // The planner calls such a function for its estimates, so more or less often than before.
+            _ if is_planned && volatility != "v" && body.has_effects() => {
+                return Err(Reason::Unprovable);
+            }
             "sql" | "plpgsql" if !body.has_any(&["execute"]) => {}
             // Nothing shows what it will run.
             _ => return Err(Reason::Unprovable),
@@ -270,6 +275,12 @@ impl Survey<'_> {
         for name in body.calls() {
             for row in self.ask(question(self, Fixed::FunctionsNamed, name))?.iter() {
                 self.read_function(row, Use { reach: Reach::Running, may_be_constant: false })?;
+            }
+        }
+        for row in self.ask(Question::Fixed(Fixed::Operators, Vec::new()))?.iter() {
+            let [name, _, _, function] = columns(row)?;
+            if !name.is_empty() && !COMPARISONS.contains(&name) && body.mentions(name) {
+                self.reach_function(number(function)?, Reach::Running)?;
             }
         }
         let may_write = body.has_any(&["insert", "update", "delete", "merge", "truncate"]);

@@ -88,6 +88,11 @@ impl Survey<'_> {
             if is_planned && is_scanned { self.indexes(oid, &attributes)? } else { Vec::new() };
         if writes.overlaps(Writes::INSERT.and(Writes::UPDATE)) {
             self.follow_expressions(oid, reach, &attributes)?;
+            if !is_planned {
+                for column in self.attributes(oid)?.values() {
+                    self.reach_domain(column.own_type.0)?;
+                }
+            }
         }
         let Some(row) = answer.first() else { return Ok(()) };
         let [name, schema, kind, persistence, traits @ .., rows, _, row_type, owner, key] =

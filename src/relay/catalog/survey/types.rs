@@ -45,6 +45,16 @@ impl Survey<'_> {
         self.reach_type(number(oid)?, self.footprint.casts_to_an_added_type).map(|()| true)
     }
 
+    /// Follows a type only if it can have a default or checks.
+    pub(super) fn reach_domain(&mut self, oid: u32) -> Result<(), Reason> {
+        if oid < FIRST_ADDED_TYPE {
+            return Ok(());
+        }
+        let answer = self.ask(Question::about(Fixed::Type, oid))?;
+        let is_domain = answer.iter().flatten().next().is_some_and(|kind| kind == "d");
+        if is_domain { self.reach_type(oid, false) } else { Ok(()) }
+    }
+
     pub(super) fn reach_type(&mut self, oid: u32, is_operand: bool) -> Result<(), Reason> {
         let footprint = self.footprint;
         let has_inline_strings = !footprint.inline_strings.is_empty();

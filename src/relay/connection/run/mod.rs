@@ -109,9 +109,10 @@ impl Run {
     pub fn start(exchange: Exchange, link: &mut Link, port: &mut Port<'_>) -> Box<Run> {
         let first = Place::of(exchange.form, 0, link);
         let is_in_block = link.prediction.is_in_block();
-        // Only a statement that takes its locks anew is sure to have read every change so far.
+        // In a block, only a statement with tables reads every change so far before its checks.
         let can_vouch = |approval: &&Approval| {
-            !is_in_block || !first.needs_savepoint && !approval.findings.tables.is_empty()
+            let catches_up = !first.needs_savepoint || first.form != Form::Parsed;
+            !is_in_block || catches_up && !approval.findings.tables.is_empty()
         };
         let approval = exchange.members.first().and_then(Member::approval);
         let mut run = Box::new(Run {

@@ -31,7 +31,9 @@ impl Run {
             }
             (Step::Bind, FromServer::NoticeResponse) => {
                 // A later Bind, with a cached plan, would not repeat it.
-                self.member().hot.iter().for_each(|hot| super::refuse(hot, Reason::Notice, link));
+                if let Some(hot) = &self.member().hot {
+                    super::refuse(hot, Reason::Notice, link);
+                }
                 self.held.extend(self.edited(reply.bytes, link));
                 if self.held.len() > MOST_HELD {
                     self.release_held(port);
@@ -94,7 +96,9 @@ impl Run {
         if self.exchange.form == Form::Unnamed {
             link.unnamed.owe(&request.original, request.client_types(&approval.types));
         }
-        self.ticket.filter(|_| self.current == 0).into_iter().for_each(|it| approval.vouch_for(it));
+        if let (Some(ticket), 0) = (self.ticket, self.current) {
+            approval.vouch_for(ticket);
+        }
         approval.count_run();
         hot.statement.record_outcome(Ok(()));
         let (saving, checks) = (place.saving(approval.saving), place.checks(Some(approval)));

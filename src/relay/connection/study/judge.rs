@@ -97,7 +97,7 @@ impl Trial<'_> {
             types,
             shape,
             tested_params: std::mem::take(&mut traits.tested_params),
-            doubts: Doubts::new(traits, sample.profile.items, has_agreed, config.eager),
+            doubts: Doubts::new(traits, &sample.profile, has_agreed, config.eager),
             saving: Saving::measured(planning, footprint.size.nodes, statement.quickest()),
             server_bytes,
             made_at: now,

@@ -34,7 +34,11 @@ pub(super) const NONSENSE: Setback = Setback::Failed(Failure::Lasting);
 impl Study {
     /// Gives the wish back if it needs another round.
     pub(super) fn conclude(mut self, link: &mut Link, now: Instant) -> Option<Wish> {
-        let cost = self.replies.work.cost(self.wish.hot.statement.own_time());
+        let mut cost = self.replies.work.cost(self.wish.hot.statement.own_time());
+        // The generic plan is made by the first run, which therefore saves nothing.
+        if let Task::Study(_, Topic::Arm(prepared, _)) = &self.task {
+            cost += prepared.approval.saving.total();
+        }
         link.group.ledger().spend(&self.wish.hot.statement.account, cost);
         let may_go_on = self.wish.advance.cover(cost);
         if self.replies.error.is_some() {
@@ -183,7 +187,7 @@ impl Reading<'_> {
                 let held = self.compare_evidence(&approval)?;
                 let prepared =
                     self.link.cache.get_mut(self.wish.hot.slot).and_then(|it| it.prepared.as_mut());
-                prepared.into_iter().next().ok_or(Setback::Changed)?.1 = held;
+                prepared.ok_or(Setback::Changed)?.1 = held;
                 return Ok(true);
             }
         }
