@@ -1,9 +1,12 @@
 //! Checks that each fast path agrees with its slow twin. The property tests and the fuzz targets
 //! both call these.
 
+use crate::ast::Constant;
+pub use crate::ast::twin::grammar_builds_the_scanners_tree;
 pub use crate::ffi::twin::grammar_gets_the_scanners_tokens;
 use crate::lex::{self, Class, Lexeme, Tokens};
 use crate::param::reading::{Demand, Reading};
+use crate::param::site::Site;
 use crate::text::scan::scan_in_c;
 use crate::{Dialect, Limits, Parser, TokenKind};
 
@@ -35,6 +38,23 @@ pub fn quick_reading_agrees_with_full(sql: &str, dialect: Dialect) {
                 let full = reading.read_in_full(sql, at, dialect, &mut buffer);
                 let full = full.map(|(end, full)| (end, full.oid, full.text.get(sql, &buffer)));
                 assert_eq!(full, Some((end, quick.oid, quick.text.get(sql, ""))));
+            }
+        }
+    }
+}
+
+/// Wherever a literal can be located quickly, locating it in full gives the same site. That holds
+/// for values that the text does not have there too.
+pub fn quick_site_agrees_with_full(sql: &str, dialect: Dialect) {
+    for (at, _) in sql.char_indices() {
+        let digits = sql[at..].split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+        let number: i32 = digits.parse().unwrap_or_default();
+        let string = sql[at..].split('\'').nth(1).unwrap_or_default();
+        let numbers = [number, -number, number ^ 1].map(Constant::Integer);
+        for value in numbers.into_iter().chain([string, "a"].map(Constant::String)) {
+            if let Some(quick) = Site::locate_quickly(sql.as_bytes(), at, value) {
+                let full = Site::locate_in_full(sql, at, value, dialect, &mut String::new());
+                assert!(full == Some(quick), "{value:?} at {at} in {sql:?}");
             }
         }
     }
@@ -111,6 +131,7 @@ mod tests {
         for number in numbers.split(' ') {
             for sql in [format!("-{number}"), format!("-{number}, 'long enough for a word'")] {
                 quick_reading_agrees_with_full(&sql, Dialect::default());
+                quick_site_agrees_with_full(&sql, Dialect::default());
             }
         }
     }
@@ -145,6 +166,38 @@ mod tests {
         }
     }
 
+    #[test]
+    fn constants_in_every_kind_of_list_give_the_scanners_tree() {
+        let items =
+            "1|2.5|9876543210|'a'|E'\\n'|'a'\n'b'|-1|1 + 2|'a'::text|NULL|B'1'|a|$1|(1, 2, 3)";
+        let items = Vec::from_iter(items.split('|'));
+        for form in [
+            "SELECT a IN (@), ARRAY[@], (@), ROW(@), coalesce(@), f(@), @",
+            "INSERT INTO t VALUES (@), (@); EXECUTE p(@)",
+            "SELECT DISTINCT ON (@) trim(a FROM @), b::numeric(@)",
+            "SELECT f() OVER (PARTITION BY @ ORDER BY @) GROUP BY @, CUBE (@), (@)",
+            "CREATE TABLE p PARTITION OF t FOR VALUES IN (@)",
+        ] {
+            for (first, second) in items.iter().flat_map(|a| items.iter().map(move |b| (a, b))) {
+                let list = format!("{first}, {second},{first} /* , */ , {second}");
+                let sql = form.replace('@', &list);
+                assert!(grammar_builds_the_scanners_tree(&sql, Dialect::default()), "{sql}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_list_that_is_cut_short_or_malformed_gives_no_other_tree() {
+        let sql = "SELECT 1 IN (1, 2, 'a', 3.5, 4), trim(FROM 1, 2, 3, 4)";
+        for at in 0..=sql.len() {
+            grammar_builds_the_scanners_tree(&sql[..at], Dialect::default());
+            for extra in [",", " 5 ", ",5,", ")", " 0x1 ", ";"] {
+                let changed = [&sql[..at], extra, &sql[at..]].concat();
+                grammar_builds_the_scanners_tree(&changed, Dialect::default());
+            }
+        }
+    }
+
     /// Mostly valid tokens, so that our lexer seldom declines.
     fn words() -> impl Strategy<Value = String> {
         let fragments = "NOT|in|Between|like|ilike|similar|nulls|first|last|with|without|time\
@@ -172,6 +225,7 @@ mod tests {
         #[test]
         fn quick_and_full_reading_agree(text in soup(), dialect in dialect()) {
             quick_reading_agrees_with_full(&text, dialect);
+            quick_site_agrees_with_full(&text, dialect);
         }
 
         #[test]

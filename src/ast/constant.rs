@@ -32,7 +32,7 @@ pub enum Constant<'a> {
 
 impl<'a> AConst<'a> {
     /// The value.
-    #[inline]
+    #[inline(always)]
     pub fn value(self) -> Constant<'a> {
         // SAFETY: this view is only made from an `A_Const`. Unless it is NULL, its union holds a
         // value node, whose tag says which member to read.

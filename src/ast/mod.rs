@@ -32,6 +32,8 @@ pub(crate) mod schema;
 pub(crate) mod scope;
 pub(crate) mod span;
 pub(crate) mod tree;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod twin;
 mod views;
 mod walk;
 

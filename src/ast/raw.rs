@@ -205,6 +205,10 @@ impl<'a> FromField<'a, *const c_char> for Option<&'a str> {
     unsafe fn from_field(value: *const c_char) -> Self {
         // SAFETY: a string in the tree is NUL-terminated and lives for `'a`.
         let text = (!value.is_null()).then(|| unsafe { CStr::from_ptr(value) })?;
+        if text.to_bytes().is_ascii() {
+            // SAFETY: ASCII is valid UTF-8. On a short string the general check takes much longer.
+            return Some(unsafe { str::from_utf8_unchecked(text.to_bytes()) });
+        }
         // The scanner checks the strings that it builds from escapes, and cuts names between
         // characters.
         Some(text.to_str().unwrap_or("\u{fffd}"))

@@ -110,7 +110,11 @@ pub(crate) fn parse(arena: &Arena, sql: &str, dialect: Dialect) -> Result<*mut s
     parse_with_scanner(arena, sql, dialect)
 }
 
-fn parse_with_lexer(arena: &Arena, sql: &str, dialect: Dialect) -> Option<*mut sys::List> {
+pub(crate) fn parse_with_lexer(
+    arena: &Arena,
+    sql: &str,
+    dialect: Dialect,
+) -> Option<*mut sys::List> {
     unsafe extern "C" fn next(lexer: *mut c_void) -> Token {
         // SAFETY: the shim hands back the `Lexer` below, which nothing else uses meanwhile.
         unsafe { &mut *lexer.cast::<Lexer<'_>>() }.next_token()
@@ -128,7 +132,11 @@ fn parse_with_lexer(arena: &Arena, sql: &str, dialect: Dialect) -> Option<*mut s
     Some(statements)
 }
 
-fn parse_with_scanner(arena: &Arena, sql: &str, dialect: Dialect) -> Result<*mut sys::List, Error> {
+pub(crate) fn parse_with_scanner(
+    arena: &Arena,
+    sql: &str,
+    dialect: Dialect,
+) -> Result<*mut sys::List, Error> {
     let mut statements = ptr::null_mut();
     let mode = dialect.mode.as_raw();
     // SAFETY: `call` is fully set up, and the shim reads exactly `sql.len()` bytes.

@@ -26,6 +26,8 @@ pub(crate) mod sys {
 
 pub(crate) use arena::Arena;
 pub(crate) use call::{deparse, parse, scan};
+#[cfg(any(test, fuzzing))]
+pub(crate) use call::{parse_with_lexer, parse_with_scanner};
 pub(crate) use keywords::{Keyword, keyword};
 pub use keywords::{KeywordCategory, keyword_category};
 pub use mode::ParseMode;

@@ -26,7 +26,7 @@ pub(crate) mod oid {
 }
 
 /// Where a value's text is. Most need no decoding, and are a slice of the statement.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Text {
     start: u32,
     end: u32,
@@ -54,7 +54,7 @@ impl Text {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Decoded {
     pub oid: u32,
     pub text: Text,

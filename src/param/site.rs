@@ -7,10 +7,10 @@ use super::reading::{Demand, Reading, hides_the_clock, literal_end, word_end};
 use super::rules::names_the_clock;
 use crate::Dialect;
 use crate::ast::Constant;
-use crate::lex::{Class, Decoded, Lexeme, Tokens, byte_at, is_space};
+use crate::lex::{Class, Decoded, Lexeme, Tokens, byte_at, is_space, oid, quick};
 
 /// One literal, and the verdict on it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Site {
     /// Where the expression starts: at a folded minus sign, the type of `type 'string'`, or the
     /// token.
@@ -29,10 +29,40 @@ pub(crate) struct Site {
 }
 
 impl Site {
+    /// Locates a short integer with no sign, or a string with nothing to decode. `None` decides
+    /// nothing.
+    #[inline(always)]
+    pub fn locate_quickly(text: &[u8], start: usize, value: Constant<'_>) -> Option<Site> {
+        let (class, end, decoded) = match value {
+            Constant::Integer(number) => {
+                let end = quick::integer_end(text, start).filter(|end| {
+                    quick::integer_value(text, start, end - start) == number as u32
+                })?;
+                (Class::Number, end, Decoded::as_written(oid::INT4, start..end))
+            }
+            Constant::String(string) => {
+                let end = quick::plain_string_end(text, start)
+                    .filter(|end| text[start + 1..end - 1] == *string.as_bytes())?;
+                (Class::String, end, Decoded::as_written(oid::UNSPECIFIED, start + 1..end - 1))
+            }
+            _ => return None,
+        };
+        Some(Site {
+            lead: start as u32,
+            start: start as u32,
+            end: end as u32,
+            reading: Reading::of(class),
+            value: Some(decoded),
+            kept: None,
+            is_decisive: false,
+            hides_the_clock: false,
+        })
+    }
+
     /// `None` if there is no such literal at `location`: the grammar makes constants of some
     /// keywords.
-    #[inline]
-    pub(super) fn locate(
+    #[inline(never)]
+    pub fn locate_in_full(
         sql: &str,
         location: usize,
         value: Constant<'_>,

@@ -18,7 +18,7 @@ pub(super) fn splice(
     fillings: &mut Fillings,
 ) {
     let hole_count = template.param_count + other_holes.len();
-    template.holes.reserve_exact(hole_count);
+    template.holes = Vec::with_capacity(hole_count);
     fillings.holes.reserve(hole_count);
 
     let drops_comments = other_holes.iter().any(|hole| matches!(hole.kind, HoleKind::Comment));
@@ -30,8 +30,8 @@ pub(super) fn splice(
     }
 
     let exemplar = analysis.sql;
-    template.edits.reserve_exact(hole_count);
-    template.sql.reserve_exact(exemplar.len() + 4 * template.param_count);
+    template.edits = Vec::with_capacity(hole_count);
+    template.sql = String::with_capacity(exemplar.len() + 4 * template.param_count);
     let mut splicer = Splicer {
         template,
         fillings,
@@ -120,6 +120,7 @@ impl Splicer<'_> {
         self.template.bindings.push(binding);
     }
 
+    #[inline(always)]
     fn lift(&mut self, site: &Site, number: usize) {
         let lead = site.lead as usize;
         let token = site.span();
@@ -138,6 +139,7 @@ impl Splicer<'_> {
     }
 
     /// `DATE '…'` becomes `CAST($1 AS DATE)`, which has the same column name.
+    #[inline(never)]
     fn lift_typed_literal(&mut self, lead: usize, token: Range<usize>, number: usize) {
         self.replace(lead..lead, token.start, Replacement::CastOpening(number));
         let type_end = self.exemplar[..token.start].trim_end_matches(' ').len();
@@ -149,6 +151,7 @@ impl Splicer<'_> {
     }
 
     /// Takes out the minus signs before a number. Parentheses and comments among them stay.
+    #[cold]
     fn blank_signs(&mut self, span: Range<usize>) {
         let text = self.exemplar.as_bytes();
         let tokens = Tokens::starting_at(text, span.start, self.dialect);

@@ -220,12 +220,28 @@ fn all_lifted_allowance(sql: &str, holes: usize) -> usize {
 /// Appends `$number`, several times faster than `write!` does.
 #[inline]
 pub(crate) fn push_param(out: &mut String, number: usize) {
-    fn push_digits(out: &mut String, number: usize) {
-        if number >= 10 {
-            push_digits(out, number / 10);
-        }
-        out.push(char::from(b'0' + (number % 10) as u8));
-    }
+    let last_digit = |number: usize| char::from(b'0' + (number % 10) as u8);
     out.push('$');
-    if number < 10 { out.push(char::from(b'0' + number as u8)) } else { push_digits(out, number) }
+    if number >= 10 {
+        if number >= 1000 {
+            out.push_str(itoa::Buffer::new().format(number / 1000));
+        }
+        if number >= 100 {
+            out.push(last_digit(number / 100));
+        }
+        out.push(last_digit(number / 10));
+    }
+    out.push(last_digit(number));
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_parameter_is_written_as_format_writes_it() {
+        for number in (0..70_000).chain([usize::MAX]) {
+            let mut out = String::new();
+            super::push_param(&mut out, number);
+            assert_eq!(out, format!("${number}"));
+        }
+    }
 }

@@ -16,7 +16,7 @@ use super::Reason;
 use super::forms::{Forms, Treatment};
 use super::rules::{self, Keep, Place};
 use super::site::Site;
-use crate::ast::{Constant, Node};
+use crate::ast::{AConst, Constant, Node};
 use crate::lex::Class;
 use crate::{Dialect, Tree, stack};
 
@@ -199,7 +199,7 @@ impl Walker<'_> {
         let mark = self.mark();
         let (fold, is_bare) = match node {
             Node::ColumnRef(_) => return Fold::Variable,
-            Node::AConst(literal) => (self.literal(literal.location(), literal.value()), true),
+            Node::AConst(literal) => (self.literal(literal), true),
             _ => (stack::recurse(|| self.expression(node, place, reached)), false),
         };
         let is_string = || {
@@ -226,17 +226,26 @@ impl Walker<'_> {
         }
     }
 
-    fn literal(&mut self, location: Option<usize>, value: Constant<'_>) -> Fold {
+    fn literal(&mut self, literal: AConst<'_>) -> Fold {
+        let value = literal.value();
         let Analysis { sql, dialect, ref mut buffer, .. } = self.analysis;
-        if let Some(at) = location
-            && let Some(site) = Site::locate(sql, at, value, dialect, buffer)
-        {
-            if site.kept.is_none() {
-                self.open.push(self.mark() as u32);
+        if let Some(at) = literal.location() {
+            // With a call for each, the quick site is written straight to the list.
+            if let Some(site) = Site::locate_quickly(sql.as_bytes(), at, value) {
+                self.add_site(site);
+            } else if let Some(site) = Site::locate_in_full(sql, at, value, dialect, buffer) {
+                self.add_site(site);
             }
-            self.analysis.sites.push(site);
         }
         if value == Constant::Null { Fold::Null } else { Fold::Literal }
+    }
+
+    #[inline(always)]
+    fn add_site(&mut self, site: Site) {
+        if site.kept.is_none() {
+            self.open.push(self.mark() as u32);
+        }
+        self.analysis.sites.push(site);
     }
 
     /// Takes note of the name of a function or relation.
