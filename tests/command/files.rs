@@ -54,6 +54,13 @@ fn the_subcommands_print_one_answer_for_each_statement() {
 }
 
 #[test]
+fn a_command_after_an_option_is_not_taken_for_sql() {
+    let (status, output, errors) = run(&["--jsonl", "normalize"], "");
+    assert_eq!((status, output.as_str()), (2, ""));
+    assert!(errors.contains("put the command normalize before its options"), "{errors}");
+}
+
+#[test]
 fn parse_prints_json_for_each_statement() {
     let json = |sql| pg_parameterize::parse(sql).unwrap().to_json().unwrap();
     let expected = format!("{}\n{}\n", json("SELECT 'é'"), json("COMMIT"));

@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
@@ -109,7 +109,7 @@ impl Input {
 impl Args {
     /// The process's arguments. On a mistake it prints a message and exits.
     pub fn read() -> Args {
-        Args::try_parse().unwrap_or_else(|error| {
+        Args::try_parse().and_then(Args::without_a_misplaced_command).unwrap_or_else(|error| {
             let is_normalize = std::env::args_os().any(|argument| argument == "normalize");
             if is_normalize && quotes_sql(&error) {
                 let message = "an argument is neither an option nor the one SQL text or file; \
@@ -118,6 +118,20 @@ impl Args {
             }
             error.exit()
         })
+    }
+
+    /// After an option, the name of a command would be taken for the SQL.
+    fn without_a_misplaced_command(self) -> Result<Args, clap::Error> {
+        let mut command = Args::command();
+        let is_a_command =
+            |name: &&str| command.find_subcommand(name).is_some() && !Path::new(name).is_file();
+        match self.input.sql.as_deref().filter(is_a_command) {
+            Some(name) => {
+                let message = format!("put the command {name} before its options");
+                Err(command.error(ErrorKind::ArgumentConflict, message))
+            }
+            None => Ok(self),
+        }
     }
 }
 
