@@ -164,6 +164,7 @@ impl Reading<'_> {
                 let approval = trial.judge(*findings, self.replies, self.setting.scope, now)?;
                 self.setting.dossier.approve(Arc::new(approval));
             }
+            Topic::LoadStatistics => checked?,
             Topic::Look(approval, sample, doubt, _) => {
                 if checked.is_err() {
                     approval.doubts.excuse(&doubt);
@@ -232,7 +233,7 @@ impl Reading<'_> {
 impl Topic {
     fn approval(&self) -> Option<&Approval> {
         match self {
-            Topic::Survey(_) | Topic::Judge(..) => None,
+            Topic::Survey(_) | Topic::Judge(..) | Topic::LoadStatistics => None,
             Topic::Look(approval, ..) | Topic::Confirm(approval) => Some(approval),
             Topic::Arm(prepared, _) => Some(&prepared.approval),
         }

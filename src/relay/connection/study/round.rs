@@ -121,6 +121,13 @@ impl<'a> Round<'a> {
         }
     }
 
+    /// Parses a question about the catalog, to be asked in a later round.
+    pub fn load(&mut self, subject: Fixed) {
+        self.has_the_clients_path = false;
+        self.set(Fixed::CatalogPath);
+        self.script.fixed(subject, CHORE);
+    }
+
     /// Parses the client's statement. Its types become the next description.
     pub fn describe(&mut self, name: &str, sql: &str, types: &[u32]) {
         self.script.parse(name, sql, types, step(Step::Statement));

@@ -34,6 +34,8 @@ pub(super) enum Topic {
     Survey(Vec<Question>),
     /// Compares the generic plan with that of one query.
     Judge(Box<Findings>, Arc<Sample>),
+    /// Only parses the question about common values, so that no one query waits for all of that.
+    LoadStatistics,
     /// Asks how the server plans a query that is in doubt, and these questions.
     Look(Arc<Approval>, Arc<Sample>, Doubt, Vec<Question>),
     /// Prepares the statement and its checks, and asks the survey's questions again if it says so.
@@ -119,8 +121,11 @@ fn towards_a_verdict(
 }
 
 fn towards_running(wish: &mut Wish, approval: Arc<Approval>, link: &mut Link) -> Option<Topic> {
+    let questions = approval.doubts.questions();
+    if !questions.is_empty() && !link.cache.fixed.contains(Fixed::CommonValues) {
+        return Some(Topic::LoadStatistics);
+    }
     if let Some((sample, Some(doubt))) = wish.sample.take() {
-        let questions = approval.doubts.questions();
         return Some(Topic::Look(approval, sample, doubt, questions));
     }
     if !approval.doubts.is_sampled() {
@@ -170,6 +175,7 @@ pub(super) fn write(
             explain_generic(&mut round, wish);
             explain(&mut round, sample);
         }
+        Topic::LoadStatistics => round.load(Fixed::CommonValues),
         Topic::Look(_, sample, doubt, questions) => {
             if matches!(doubt, Doubt::Slow(..)) {
                 explain_generic(&mut round, wish);
