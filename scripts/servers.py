@@ -85,7 +85,7 @@ def server(tls: bool = False) -> Iterator[Server]:
         data = Path(home, "data")
 
         def run(program: str, *arguments: str) -> None:
-            command = [f"{BINDIR}/{program}", "-D", data, *arguments]
+            command = [f"{BINDIR}/{program}", "-D", str(data), *arguments]
             subprocess.run(command, check=True, user=user, cwd=home, stdout=subprocess.DEVNULL)
 
         run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
@@ -103,7 +103,7 @@ def server(tls: bool = False) -> Iterator[Server]:
 @contextlib.contextmanager
 def proxy(binary: Path, upstream: Server, *options: str) -> Iterator[tuple[int, int]]:
     """Yields its port and process ID. It uses TLS on both sides if the server does."""
-    command = [binary, "proxy", "--listen", "0", "--upstream", str(upstream.port), *options]
+    command: list[str | Path] = [binary, "proxy", "--listen", "0", "--upstream", str(upstream.port), *options]
     if folder := upstream.certificates:
         command += ["--tls-cert", folder / "server.crt", "--tls-key", folder / "server.key"]
         command += ["--require-tls", "--upstream-tls", "require"]
