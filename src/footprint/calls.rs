@@ -48,6 +48,9 @@ impl Tracer<'_, '_> {
         if !COMPARISONS.contains(&name) && !name.contains("BETWEEN") {
             self.footprint.operators.insert(name.to_owned());
         }
+        if COMPARISONS.contains(&name) && sides().any(|side| matches!(side, Node::ColumnRef(_))) {
+            self.note_plain(sides().chain(sides().flat_map(Node::as_list)));
+        }
         if !sides().any(|side| self.is_variable(side)) {
             self.footprint.constant_operators.insert(name.to_owned());
         }

@@ -121,10 +121,16 @@ pub(crate) struct Footprint {
     pub casts_to_an_added_type: bool,
     /// It builds rows or takes them apart, so the fields of a composite type matter to it.
     pub uses_fields: bool,
+    /// It has ON CONFLICT ON CONSTRAINT, so the names of its table's indexes matter to it.
+    pub names_a_constraint: bool,
     pub inline_strings: Vec<String>,
     /// In text order.
     pub params: Vec<ParamUse>,
     pub stores: Vec<Store>,
+    /// The indices of the parameters that are more than returned, stored or compared with a column.
+    pub computed_params: Vec<usize>,
+    /// Each parameter that is cast to a type other than a string, with that type as SQL.
+    pub casts: Vec<(usize, String)>,
     /// The indices of the parameters that are a whole LIMIT or OFFSET.
     pub limits: Vec<usize>,
     /// The indices of those that are the array of an ANY or ALL.

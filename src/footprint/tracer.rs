@@ -14,6 +14,8 @@ pub(super) struct Tracer<'s, 'a> {
     has_subqueries: bool,
     /// The locations of the columns and stars that the statement returns as they are.
     returned: AHashSet<usize>,
+    /// The locations of the parameters that are only returned, stored or compared with a column.
+    plain_params: AHashSet<usize>,
     /// The names by which its relations can be referred to.
     aliases: Vec<&'a str>,
     pub footprint: Footprint,
@@ -47,7 +49,14 @@ impl<'a> ScopedVisitor<'a> for Tracer<'_, 'a> {
             }
             Node::RowExpr(_) | Node::RangeFunction(_) => footprint.uses_fields = true,
             Node::ColumnRef(column) => self.column(column),
-            Node::ResTarget(target) => footprint.uses_fields |= !target.indirection().is_empty(),
+            Node::ResTarget(target) => {
+                footprint.uses_fields |= !target.indirection().is_empty();
+                // The column of a subquery can be computed with.
+                if !self.has_subqueries || !matches!(parent, Some(Node::SelectStmt(_))) {
+                    self.note_plain(target.val());
+                }
+            }
+            Node::InferClause(target) => footprint.names_a_constraint |= target.conname().is_some(),
             Node::JoinExpr(join) => {
                 footprint.size.joins += 1;
                 footprint.operands.may_be_any |= join.is_natural();
@@ -69,8 +78,15 @@ impl<'a> ScopedVisitor<'a> for Tracer<'_, 'a> {
 
 impl<'s, 'a> Tracer<'s, 'a> {
     pub fn new(sql: &'s str, own_params: usize, has_subqueries: bool) -> Tracer<'s, 'a> {
-        let (returned, footprint) = (AHashSet::new(), Footprint::default());
-        Tracer { sql, own_params, has_subqueries, returned, aliases: Vec::new(), footprint }
+        Tracer {
+            sql,
+            own_params,
+            has_subqueries,
+            returned: AHashSet::new(),
+            plain_params: AHashSet::new(),
+            aliases: Vec::new(),
+            footprint: Footprint::default(),
+        }
     }
 
     pub fn finish(self) -> Footprint {
@@ -119,6 +135,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
     fn select(&mut self, select: SelectStmt<'_>, is_outermost: bool) {
         let limits = || select.limit_count().into_iter().chain(select.limit_offset());
         self.footprint.limits.extend(limits().map(bare).filter_map(param_index));
+        self.note_plain(limits().chain(select.values_lists().iter().flat_map(Node::as_list)));
         self.footprint.is_unsorted |= select.sort_clause().is_empty()
             && (is_outermost || limits().next().is_some())
             && !only_counts(select);
@@ -128,6 +145,15 @@ impl<'s, 'a> Tracer<'s, 'a> {
         }
         if is_outermost {
             self.note_returned(select.target_list());
+        }
+    }
+
+    /// Notes those of the values that are a parameter and nothing more.
+    pub fn note_plain<'n>(&mut self, values: impl IntoIterator<Item = Node<'n>>) {
+        for value in values {
+            if let Node::ParamRef(param) = bare(value) {
+                self.plain_params.extend(param.location());
+            }
         }
     }
 
@@ -172,6 +198,9 @@ impl<'s, 'a> Tracer<'s, 'a> {
             )
         );
         let span = start..start + 1 + digits;
+        if !self.plain_params.contains(&start) {
+            self.footprint.computed_params.push(index);
+        }
         self.footprint.params.push(ParamUse { index, span, may_name_a_column });
     }
 
@@ -201,9 +230,12 @@ impl<'s, 'a> Tracer<'s, 'a> {
         };
         let operand = cast.arg().filter(is_cast);
         self.footprint.casts_to_an_added_type |= operand.is_some() && !is_builtin_type(name);
-        if operand.is_some_and(|operand| !self.is_variable(operand))
-            && matches!(name, "text" | "varchar" | "bpchar")
-        {
+        let is_to_a_string = matches!(name, "text" | "varchar" | "bpchar");
+        if let Some(index) = operand.and_then(param_index).filter(|_| !is_to_a_string) {
+            let brackets = if target.array_bounds().is_empty() { "" } else { "[]" };
+            self.footprint.casts.push((index, qualified_name(target.names()) + brackets));
+        }
+        if is_to_a_string && operand.is_some_and(|operand| !self.is_variable(operand)) {
             let settings = ["bytea_output", "extra_float_digits"];
             self.footprint.lookups.extend(settings.map(Lookup::Setting));
         }

@@ -117,9 +117,11 @@ fixed_statements! {
     /// The relations with a name in some schemas, or in any if none is given.
     RelationsNamed = "SELECT oid FROM pg_class WHERE relname = $1 AND (cardinality($2::name[]) = 0 \
         OR (SELECT nspname FROM pg_namespace WHERE oid = relnamespace) = ANY ($2)) LIMIT 65";
-    Columns = "SELECT attnum, attname, atttypid, atttypmod, atthasdef, attgenerated \
+    Columns = "SELECT attnum, attname, atttypid, atttypmod, atthasdef, attgenerated, attnotnull \
+        AND NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = $1 AND contype = 'n' AND NOT convalidated) \
         FROM pg_attribute WHERE attrelid = $1 AND NOT attisdropped";
-    Indexes = "SELECT relname, relam, indisunique, indnkeyatts, indkey, indpred \
+    Indexes = "SELECT indexrelid, relname, relam, indisunique AND indisvalid AND indimmediate, \
+        indnkeyatts, indkey, indpred \
         FROM pg_index JOIN pg_class ON pg_class.oid = indexrelid WHERE indrelid = $1";
     Defaults = "SELECT adnum, adbin FROM pg_attrdef WHERE adrelid = $1";
     Checks = "SELECT conbin FROM pg_constraint WHERE conrelid = $1 AND conbin IS NOT NULL";

@@ -8,6 +8,22 @@ use super::ALIAS_TYPES;
 use crate::lex::oid::{BPCHAR, FLOAT4, FLOAT8, INT2, INT4, INT8, NUMERIC, OID, TEXT, VARCHAR};
 
 const MONEY: u32 = 790;
+const DATE: u32 = 1082;
+const TIMESTAMP: u32 = 1114;
+/// The arrays of the types that have a limit, each with the type of its elements.
+const ARRAYS: [(u32, u32); 11] = [
+    (791, MONEY),
+    (1005, INT2),
+    (1007, INT4),
+    (1014, BPCHAR),
+    (1015, VARCHAR),
+    (1016, INT8),
+    (1021, FLOAT4),
+    (1022, FLOAT8),
+    (1028, OID),
+    (1115, TIMESTAMP),
+    (1231, NUMERIC),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Limit {
@@ -15,12 +31,14 @@ pub(crate) enum Limit {
     Between(f64, f64),
     /// The column is a float, which also refuses a number that is too close to zero.
     Magnitude(f64, f64),
-    /// The column's modifier has a meaning that only its type knows.
+    /// The column is a `timestamp`, whose years end before those of a `date` do.
+    Years,
+    /// The column's modifier has a meaning that only its type knows, or the value is computed.
     Unknown,
 }
 
-/// The types of dates and times, whose modifiers only round a value.
-const ROUNDED_TYPES: [u32; 5] = [1083, 1114, 1184, 1186, 1266];
+/// The other types of dates and times, whose modifiers only round a value.
+const ROUNDED_TYPES: [u32; 4] = [1083, 1184, 1186, 1266];
 
 impl Limit {
     /// The limit of a column with this type and modifier.
@@ -44,6 +62,7 @@ impl Limit {
             (FLOAT4, _) => Some(Limit::Magnitude(1e-37, 3e38)),
             (FLOAT8, _) => Some(Limit::Magnitude(1e-307, 1e308)),
             (MONEY, _) => around_zero(9e14),
+            (TIMESTAMP, _) => Some(Limit::Years),
             _ if type_oid == OID || ALIAS_TYPES.contains(&type_oid) => {
                 Some(Limit::Between(0.0, u32::MAX.into()))
             }
@@ -51,10 +70,17 @@ impl Limit {
         }
     }
 
+    /// The limit of each element of a column with this type and modifier.
+    pub fn of_elements(type_oid: u32, modifier: i32) -> Option<Limit> {
+        let element = ARRAYS.iter().find(|(array, _)| *array == type_oid);
+        Limit::of(element.map_or(type_oid, |&(_, element)| element), modifier)
+    }
+
     /// Whether some value of this type could be beyond it.
     pub fn applies_to(self, type_oid: u32) -> bool {
         match (self, Limit::of(type_oid, -1)) {
             (Limit::Characters(_) | Limit::Unknown, _) => true,
+            (Limit::Years, _) => type_oid == DATE,
             _ if !matches!(type_oid, INT2 | INT4 | INT8 | NUMERIC | FLOAT4 | FLOAT8) => false,
             (Limit::Between(least, most), Some(Limit::Between(own_least, own_most))) => {
                 own_least < least || own_most > most
@@ -84,6 +110,8 @@ impl Limit {
                 let is_zero = value.iter().all(|byte| [0, b'0', b'.', b'-'].contains(byte));
                 is_zero || number().is_some_and(|n| (least..=most).contains(&n.abs()))
             }
+            Limit::Years if is_binary => from_binary(value, INT4).is_some_and(|days| days < 1e8),
+            Limit::Years => value.split(|byte| !byte.is_ascii_digit()).all(|run| run.len() < 6),
             Limit::Unknown => false,
         }
     }

@@ -252,9 +252,11 @@ impl Request {
             return false;
         }
         let values = self.values();
-        // The planner drops a condition on NULL, and with it others that could fail or have effects.
+        // The planner drops an operation on NULL, and with it others that could fail or have effects.
         let is_null = |&index: &usize| values.get(index).is_some_and(|value| value.bytes.is_none());
-        if approval.shape.has_hazards() && approval.tested_params.iter().any(is_null) {
+        if approval.computed_params.iter().any(is_null)
+            || approval.shape.has_hazards() && approval.tested_params.iter().any(is_null)
+        {
             return false;
         }
         approval.limits.iter().all(|&(index, limit)| {

@@ -35,6 +35,13 @@ impl Comparison<'_> {
         Some((alias, name))
     }
 
+    /// The parameters that are part of a value which is computed from each row, as `a ->> $1` is.
+    pub fn computing_params(&self) -> Vec<usize> {
+        const COMPUTING: [&str; 10] = ["->", "->>", "#>", "#>>", "+", "-", "*", "/", "%", "||"];
+        let operand = COMPUTING.contains(&self.operator).then_some(self.value);
+        operand.into_iter().chain([self.subject]).flat_map(Term::params).collect()
+    }
+
     pub fn is_equality(&self) -> bool {
         self.operator == "="
     }
@@ -77,21 +84,26 @@ pub(super) fn equalities(term: &Term) -> Vec<Comparison<'_>> {
     }
 }
 
-fn is_cast_harmlessly(term: &Term) -> bool {
+pub(super) fn is_cast_harmlessly(term: &Term) -> bool {
     term.casts.iter().all(|name| HARMLESS_CASTS.contains(&name.as_str()))
+}
+
+pub(super) fn has_an_operator_that_can_fail(term: &Term) -> bool {
+    let is_keyword = |sign: &str| sign.starts_with(|first: char| first.is_ascii_uppercase());
+    term.signs().any(|sign| !is_keyword(sign) && !HARMLESS_OPERATORS.contains(&sign))
 }
 
 fn is_aggregate(function: &str) -> bool {
     builtin(function).is_some_and(|known| known.aggregates)
 }
 
-fn is_harmless(function: &str, findings: &Findings) -> bool {
+pub(super) fn is_harmless(function: &str, findings: &Findings) -> bool {
     !findings.is_volatile.contains_key(function)
         && (cannot_fail(function) || STEADY_FUNCTIONS.contains(&function))
 }
 
 /// Whether the term calls something that may have an effect, or another result each time.
-fn is_volatile(term: &Term, findings: &Findings) -> bool {
+pub(super) fn is_volatile(term: &Term, findings: &Findings) -> bool {
     term.any(&|term| term.callee().is_some_and(|name| may_vary(name, findings)))
 }
 
@@ -106,11 +118,29 @@ fn may_vary(function: &str, findings: &Findings) -> bool {
 
 /// Whether the term's results could depend on the order of the rows that it is given.
 pub(super) fn follows_the_order(term: &Term, findings: &Findings) -> bool {
-    let follows_it = |name: &str| match name {
-        "count" | "min" | "max" => false,
-        _ => is_aggregate(name) || may_vary(name, findings),
-    };
-    term.any(&|term| term.callee().is_some_and(follows_it))
+    term.any(&|term| match term.callee() {
+        None | Some("count") => false,
+        Some("min" | "max") => !term.children().all(|it| has_no_equal_twins(it, findings)),
+        Some(name) => is_aggregate(name) || may_vary(name, findings),
+    })
+}
+
+/// Whether it is a column whose equal values are also written alike, as `1.0` and `1.00` are not.
+fn has_no_equal_twins(term: &Term, findings: &Findings) -> bool {
+    let Kind::Column { name, .. } = &term.bare().kind else { return false };
+    let mut columns = findings.tables.iter().filter_map(|table| table.column(name)).peekable();
+    columns.peek().is_some() && columns.all(|column| column.has_one_spelling())
+}
+
+/// The server writes out some IN lists as a test for each item, so padding one would repeat a
+/// volatile call on its left.
+pub(super) fn may_repeat_a_call(term: &Term, findings: &Findings) -> bool {
+    const SHORTEST_PADDED_LIST: usize = 4;
+    let is_such_a_test = |test: &&Term| !test.params().is_empty() && is_volatile(test, findings);
+    term.any(&|term| {
+        matches!(term.signs().next(), Some("OR" | "AND"))
+            && term.children().filter(is_such_a_test).count() >= SHORTEST_PADDED_LIST
+    })
 }
 
 /// Whether testing the condition on other rows, or in another order, could raise another error or
@@ -122,22 +152,11 @@ pub(super) fn has_hazard(term: &Term, findings: &Findings) -> bool {
     if !term.reads_a_row && !term.any(&|term| term.callee().is_some_and(is_aggregate)) {
         return is_volatile(term, findings);
     }
-    let is_keyword = |sign: &str| sign.starts_with(|first: char| first.is_ascii_uppercase());
     matches!(term.kind, Kind::Subquery { runs_for_each_row: true })
         || term.callee().is_some_and(|name| !is_harmless(name, findings))
         || !is_cast_harmlessly(term)
-        || term.signs().any(|sign| !is_keyword(sign) && !HARMLESS_OPERATORS.contains(&sign))
+        || has_an_operator_that_can_fail(term)
         || term.children().any(|child| has_hazard(child, findings))
-}
-
-/// The largest parts of the term that read no row and call something that can fail. The planner
-/// evaluates those when it has the values, so they fail even if no row reaches them.
-pub(super) fn early_calls<'a>(term: &'a Term, findings: &Findings) -> Vec<&'a Term> {
-    if term.reads_a_row || is_volatile(term, findings) {
-        return term.children().flat_map(|child| early_calls(child, findings)).collect();
-    }
-    let can_fail = |term: &Term| term.callee().is_some_and(|name| !is_harmless(name, findings));
-    Vec::from_iter(term.any(&can_fail).then_some(term))
 }
 
 /// Whether a condition has a value that the planner looks up for its estimates, and that changes

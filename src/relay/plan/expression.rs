@@ -27,7 +27,7 @@ pub(super) struct Term {
     pub kind: Kind,
     /// The names of the types, without their modifiers.
     pub casts: Vec<String>,
-    /// Its SQL, if it has a call in it and reads no row.
+    /// Its SQL, if it reads no row.
     pub sql: String,
     /// It has a column or a subquery in it.
     pub reads_a_row: bool,
@@ -78,7 +78,7 @@ impl Term {
         let mut term = Term { kind, casts, sql: String::new(), reads_a_row: false };
         term.reads_a_row = matches!(term.kind, Kind::Column { .. } | Kind::Subquery { .. })
             || term.children().any(|child| child.reads_a_row);
-        if !term.reads_a_row && term.any(&|term| term.callee().is_some()) {
+        if !term.reads_a_row {
             term.sql = sql.to_owned();
         }
         term

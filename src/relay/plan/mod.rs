@@ -5,18 +5,18 @@
 //! the rows, errors or effects could depend on such a change, those parameters are refused.
 
 mod condition;
+mod early;
 mod expression;
 mod node;
 mod order;
 mod risk;
 
-use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use self::condition::{Comparison, comparisons, early_calls, equalities};
+use self::condition::{Comparison, comparisons, equalities, may_repeat_a_call};
 use self::expression::Term;
 use self::node::{Explained, Node};
 use self::order::{Exposure, has_filter_hazards};
@@ -70,8 +70,8 @@ pub(crate) struct Traits {
     pub needs_samples: bool,
     /// The length of a list could change the plan, and with it the order of the rows.
     pub depends_on_lengths: bool,
-    /// The SQL of the calls that the planner would have evaluated.
-    pub early_calls: Vec<String>,
+    /// The SQL of what the planner would have evaluated.
+    pub early_expressions: Vec<String>,
 }
 
 /// Why a generic plan may not be kept, and the indices of any parameters that are to blame.
@@ -110,9 +110,13 @@ impl Plan {
         &self,
         footprint: &Footprint,
         findings: &Findings,
+        types: &[u32],
         long_arrays: &[usize],
     ) -> Result<Traits, Objection> {
-        let reading = Reading { nodes: &self.0.nodes, footprint, findings, long_arrays };
+        let reading = Reading { nodes: &self.0.nodes, footprint, findings, types, long_arrays };
+        if reading.conditions().chain(reading.outputs()).any(|it| may_repeat_a_call(it, findings)) {
+            return Err((Reason::Unprovable, Vec::new()));
+        }
         let tests = reading.tests();
         let params_of = |is_wanted: &dyn Fn(&Test<'_>) -> bool| {
             let wanted = tests.iter().filter(|test| is_wanted(test));
@@ -128,6 +132,7 @@ impl Plan {
             return Err((Reason::RiskyPlan, Vec::new()));
         }
         risks.params.extend(params_of(&|test| test.chooses_a_partial_index()));
+        risks.params.extend(reading.params_that_may_hide_an_index());
         if !risks.params.is_empty() {
             return Err((Reason::RiskyPlan, [&risks.params[..], &footprint.limits].concat()));
         }
@@ -149,8 +154,8 @@ impl Plan {
             return Err((Reason::OtherPlan, suspects));
         }
 
-        let conditions = || self.0.nodes.iter().flat_map(|it| it.seek.iter().chain(&it.filters));
-        let tested = conditions().flat_map(Term::params).chain(footprint.limits.iter().copied());
+        let tested =
+            reading.conditions().flat_map(Term::params).chain(footprint.limits.iter().copied());
         let is_open = |test: &&Test<'_>| !test.is_on_one_row;
         let mut open_tests = tests.iter().filter(is_open);
         Ok(Traits {
@@ -163,29 +168,8 @@ impl Plan {
                 || open_tests.clone().any(|test| !test.comparison.is_equality()),
             depends_on_lengths: exposure != Exposure::Time
                 && open_tests.any(|test| test.comparison.is_with_a_list),
-            early_calls: self.early_calls(conditions(), findings),
+            early_expressions: reading.early_expressions(&self.0.false_params),
         })
-    }
-
-    /// In a condition the planner evaluates all that it can, for its estimates. Elsewhere it only
-    /// folds IMMUTABLE calls, and the rules keep the constants of built-in ones inline, but for the
-    /// strings that are split into a list.
-    fn early_calls<'a>(
-        &'a self,
-        conditions: impl Iterator<Item = &'a Term>,
-        findings: &Findings,
-    ) -> Vec<String> {
-        let calls = |term| early_calls(term, findings);
-        let outputs = self.0.nodes.iter().flat_map(|node| &node.outputs).flat_map(calls);
-        let is_lifted_from = |term: &Term| {
-            term.callee()
-                .is_some_and(|it| it == "string_to_array" || findings.is_volatile.contains_key(it))
-        };
-        let folded = outputs.filter(|term| !term.params().is_empty() && term.any(&is_lifted_from));
-        let is_real =
-            |term: &&Term| !term.params().iter().any(|it| self.0.false_params.contains(it));
-        let all = conditions.flat_map(calls).chain(folded).filter(is_real);
-        BTreeSet::from_iter(all.map(|term| term.sql.clone())).into_iter().collect()
     }
 }
 
@@ -194,6 +178,8 @@ struct Reading<'a> {
     nodes: &'a [Node],
     footprint: &'a Footprint,
     findings: &'a Findings,
+    /// The types of the parameters.
+    types: &'a [u32],
     long_arrays: &'a [usize],
 }
 
@@ -222,6 +208,14 @@ impl<'a> Reading<'a> {
 
     fn index_of(&self, node: &Node) -> Option<&'a Index> {
         self.table_above(node)?.indexes.iter().find(|index| index.name == node.index)
+    }
+
+    fn conditions(&self) -> impl Iterator<Item = &'a Term> {
+        self.nodes.iter().flat_map(|node| node.seek.iter().chain(&node.filters))
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = &'a Term> {
+        self.nodes.iter().flat_map(|node| &node.outputs)
     }
 
     fn has(&self, kind: &str) -> bool {
@@ -261,6 +255,18 @@ impl<'a> Reading<'a> {
             }
         }
         tests
+    }
+
+    /// With some value, an expression could be the one that an index has as its key or condition.
+    fn params_that_may_hide_an_index(&self) -> Vec<usize> {
+        let mut indexes = self.findings.tables.iter().flat_map(|table| &table.indexes);
+        if !indexes.any(|index| index.keys.contains(&None) || !index.tested_columns.is_empty()) {
+            return Vec::new();
+        }
+        let open = self.nodes.iter().filter(|node| !self.is_on_one_row(node));
+        let tests = open.flat_map(|node| &node.filters).flat_map(comparisons);
+        let sort_keys = self.nodes.iter().flat_map(|node| &node.sort_keys);
+        tests.flat_map(|it| it.computing_params()).chain(sort_keys.flat_map(Term::params)).collect()
     }
 
     /// A narrow range is read through an index and a wide one is not.

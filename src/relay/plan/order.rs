@@ -32,24 +32,23 @@ pub(super) fn has_filter_hazards(nodes: &[Node], findings: &Findings) -> bool {
 
 impl Reading<'_> {
     pub(super) fn exposure(&self) -> Exposure {
-        let is_unsorted = self.footprint.is_unsorted;
+        // The order of a write shows in its triggers, its conflicts and where its rows are stored.
+        let is_unsorted = self.footprint.is_unsorted || self.has("ModifyTable");
         let is_an_outlet = |node: &Node| {
-            node.kind == "Limit"
-                || node.parent.is_none() && (is_unsorted || node.kind != "ModifyTable")
+            node.parent.is_none() || matches!(node.kind.as_str(), "Limit" | "ModifyTable")
         };
         let outlets = (0..self.nodes.len()).filter(|&index| is_an_outlet(&self.nodes[index]));
         let rows = outlets.map(|index| self.rows_of(index)).max().unwrap_or(Rows::AtMostOne);
-        let outputs = || self.nodes.iter().flat_map(|node| &node.outputs);
         // A sort computes the result for all its rows, and an index only for those that are kept.
         let may_skip_a_hazard = rows != Rows::AtMostOne
             && self.has("Limit")
-            && outputs().any(|output| has_hazard(output, self.findings));
+            && self.outputs().any(|output| has_hazard(output, self.findings));
         if may_skip_a_hazard || has_filter_hazards(self.nodes, self.findings) {
             Exposure::Errors
         } else if rows == Rows::InAnyOrder
             || rows == Rows::InOneOrder && is_unsorted
             || self.has("WindowAgg")
-            || outputs().any(|output| follows_the_order(output, self.findings))
+            || self.outputs().any(|output| follows_the_order(output, self.findings))
         {
             Exposure::Order
         } else {
@@ -94,6 +93,10 @@ impl Reading<'_> {
                 open.take(self.footprint.fewest_sort_keys.unwrap_or(1)).collect()
             }
         };
+        // A unique key allows any number of NULLs.
+        let breaks_ties = |name: &str| {
+            sorted.contains(&name) && table.column(name).is_some_and(|it| it.is_never_null)
+        };
         let has_a_key_of = |is_known: &dyn Fn(&str) -> bool| {
             let is_whole = |index: &&Index| index.is_unique && index.tested_columns.is_empty();
             let mut indexes = table.indexes.iter().filter(is_whole);
@@ -101,7 +104,7 @@ impl Reading<'_> {
         };
         if self.is_on_one_row(node) || has_a_key_of(&is_given) {
             Rows::AtMostOne
-        } else if has_a_key_of(&|name| is_given(name) || sorted.contains(&name)) {
+        } else if has_a_key_of(&|name| is_given(name) || breaks_ties(name)) {
             Rows::InOneOrder
         } else {
             Rows::InAnyOrder

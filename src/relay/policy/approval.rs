@@ -24,6 +24,8 @@ pub(crate) struct Approval {
     pub shape: Shape,
     /// The indices of the parameters that could be pinned if some value gets another plan.
     pub tested_params: Vec<usize>,
+    /// The indices of the parameters that it computes with.
+    pub computed_params: Vec<usize>,
     pub doubts: Doubts,
     pub saving: Saving,
     /// The estimate of its memory in the server.
@@ -32,7 +34,7 @@ pub(crate) struct Approval {
     pub record: Record,
 }
 
-/// A statement that evaluates the calls which the planner would have, so that they fail as early.
+/// A statement that evaluates the expressions which the planner would have, so that they fail as early.
 pub(crate) struct Preflight {
     pub sql: String,
     /// For each of its parameters, the index of the statement's that it takes its value from.

@@ -222,7 +222,7 @@ mod tests {
             }],
             needs_samples: false,
             depends_on_lengths: is_exact,
-            early_calls: Vec::new(),
+            early_expressions: Vec::new(),
         };
         let doubts = Doubts::new(traits, &profile("a", 8), true, false);
         assert!(matches!(doubts.about(|| profile("a", 8)), Some((Doubt::Unsampled, true))));

@@ -22,6 +22,11 @@ const MIGRATIONS: &[(&str, &str, &str)] = &[
         "SELECT c FROM t WHERE c < {n}",
         "ALTER TABLE t RENAME TO old; CREATE TABLE t AS SELECT 0 AS c",
     ),
+    (
+        "CREATE TABLE t (c int CONSTRAINT key PRIMARY KEY)",
+        "INSERT INTO t VALUES ({n}) ON CONFLICT ON CONSTRAINT key DO NOTHING",
+        "ALTER INDEX key RENAME TO other",
+    ),
     // A new object shadows a name.
     (
         "CREATE TABLE t AS SELECT 1 AS c",

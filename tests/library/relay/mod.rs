@@ -4,6 +4,7 @@
 mod batches;
 mod bounds;
 mod differences;
+mod folding;
 mod forms;
 mod hosts;
 mod ledger;

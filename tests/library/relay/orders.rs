@@ -69,6 +69,48 @@ fn a_value_that_would_get_another_plan_changes_no_rows_and_no_errors() {
 }
 
 #[test]
+fn a_wide_range_is_written_and_its_ties_are_broken_as_the_servers_own_plan_would() {
+    let mut pair = Pair::new();
+    pair.run(
+        "CREATE TABLE t (id int PRIMARY KEY, place int UNIQUE, seldom int UNIQUE, part int NOT NULL, price numeric);
+         INSERT INTO t SELECT 5001 - n, n, nullif(n % 100 = 0, false)::int * n, n % 10, round(1, n % 3)
+             FROM generate_series(1, 5000) n;
+         CREATE TABLE totals AS SELECT n AS part, 0 AS latest FROM generate_series(0, 9) n; ANALYZE",
+    );
+    // This leaves an index that is unique in name only.
+    assert!(has_error(&pair.both("CREATE UNIQUE INDEX CONCURRENTLY ON t (part)")));
+    let range = "t.id > {n} AND t.id < {end}";
+    for sql in [
+        format!("SELECT id FROM t WHERE {range} ORDER BY seldom DESC LIMIT 3"),
+        format!("SELECT id FROM t WHERE {range} ORDER BY part DESC LIMIT 3"),
+        format!("SELECT max(price) FROM t WHERE {range}"),
+        format!("UPDATE t SET place = place + 1 WHERE {range}"),
+        format!("UPDATE totals SET latest = t.id FROM t WHERE t.part = totals.part AND {range}"),
+    ] {
+        for (start, end) in (1..20).map(|n| (n, n + 26)).chain([(0, 6_000)]) {
+            pair.run("BEGIN");
+            pair.both(&numbered(&sql, start).replace("{end}", &end.to_string()));
+            pair.both("SELECT * FROM totals ORDER BY part");
+            pair.run("ROLLBACK");
+        }
+    }
+    assert!(pair.warm("UPDATE t SET price = {n} WHERE id = {n}"));
+}
+
+#[test]
+fn a_parameter_does_not_hide_the_index_of_an_expression() {
+    let mut pair = Pair::new();
+    pair.run(
+        "CREATE TABLE t AS SELECT n AS id, jsonb_build_object('k0', (n % 500)::text) AS doc
+             FROM generate_series(1, 4000) n;
+         CREATE INDEX ON t ((doc ->> 'k0'), id DESC); ANALYZE t",
+    );
+    for n in (1..40).chain([0]) {
+        pair.run(&format!("SELECT id FROM t WHERE doc ->> 'k{n}' = '{}' LIMIT 2", n + 5));
+    }
+}
+
+#[test]
 fn random_queries_give_the_same_rows_in_the_same_order_for_any_values() {
     let conditions = &[
         "at > {n}",

@@ -12,7 +12,7 @@ pub(super) fn parse(sql: &str, types: &[u32]) -> Vec<u8> {
     message(b'P', &[b"\0", sql.as_bytes(), b"\0", &(types.len() as u16).to_be_bytes(), &oids])
 }
 
-fn bind_with(formats: &[u8], values: &[Option<Vec<u8>>], results: &[u8]) -> Vec<u8> {
+pub(super) fn bind_with(formats: &[u8], values: &[Option<Vec<u8>>], results: &[u8]) -> Vec<u8> {
     let codes = |codes: &[u8]| {
         Vec::from_iter(
             [0, codes.len() as u8].into_iter().chain(codes.iter().flat_map(|&code| [0, code])),

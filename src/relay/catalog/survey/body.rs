@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use crate::lex::{Lexeme, Token, Tokens};
 use crate::param::builtins::{builtin, is_builtin_type};
 use crate::param::rules::{is_introspective, names_the_clock};
-use crate::{Dialect, Reason};
+use crate::{Dialect, Reason, keyword_category};
 
 /// A name with its schema, if it has one.
 pub(super) type Name = (Option<String>, String);
@@ -18,6 +18,14 @@ const NOT_CALLS: [&str; 22] = [
     "all", "and", "any", "array", "as", "cast", "coalesce", "else", "exists", "from", "greatest",
     "in", "least", "not", "nullif", "on", "or", "select", "then", "values", "when", "where",
 ];
+
+/// Whether a name before a parenthesis is built in, or is a word of SQL or PL/pgSQL.
+pub(super) fn is_always_known(name: &str) -> bool {
+    builtin(name).is_some()
+        || is_builtin_type(name)
+        || keyword_category(name).is_some()
+        || matches!(name, "assert" | "elseif" | "elsif" | "perform" | "query" | "while")
+}
 
 pub(super) struct Body<'a> {
     text: &'a str,
@@ -61,11 +69,23 @@ impl<'a> Body<'a> {
         self.text.contains(operator)
     }
 
-    /// Whether it has an effect that the server allows even in a function that is not VOLATILE.
+    pub fn may_write(&self) -> bool {
+        self.has_any(&["insert", "update", "delete", "merge", "truncate"])
+    }
+
+    /// Whether a client could tell how often it has run.
     pub fn has_effects(&self) -> bool {
-        self.calls().iter().any(|(_, name)| {
+        const LEVELS: [&str; 5] = ["debug", "log", "info", "notice", "warning"];
+        let is_a_notice = |pair: &[Token]| {
+            self.is(&pair[0], "raise") && pair[1].is_any(self.text.as_bytes(), &LEVELS)
+        };
+        let has_an_effect = |(_, name): &Name| {
             matches!(&**name, "nextval" | "setval" | "pg_notify") || name.contains("_advisory_")
-        })
+        };
+        self.may_write()
+            || self.has_any(&["notify"])
+            || self.tokens.windows(2).any(is_a_notice)
+            || self.calls().iter().any(has_an_effect)
     }
 
     pub fn is_introspective(&self) -> bool {

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use ahash::AHashSet;
 
-use super::body::{Body, Name};
+use super::body::{Body, Name, is_always_known};
 use super::names::{CATALOG, lookup};
 use super::{Reach, Survey, columns, fields_of, number, numbers};
 use crate::Reason;
@@ -42,7 +42,9 @@ const TEXT_SEARCH: [&str; 9] = [
 
 #[derive(Default)]
 pub(super) struct Reached {
-    visits: AHashSet<(u32, Use)>,
+    visits: AHashSet<(u32, Use, bool)>,
+    /// What is being followed may run more or less often than it would for the client's text.
+    is_repeated: bool,
     /// The names that a new function could be a better match for, and the schemas that it could be in.
     open_names: BTreeSet<String>,
     open_schemas: BTreeSet<String>,
@@ -63,7 +65,7 @@ impl Survey<'_> {
         for call in &self.footprint.calls {
             let may_be_constant = match call.arguments {
                 Arguments::None | Arguments::Constants => true,
-                Arguments::Columns => self.has_views(),
+                Arguments::Columns => self.may_have_constant_columns(),
                 Arguments::Parameters => false,
             };
             let name = (call.schema.clone(), call.name.clone());
@@ -72,9 +74,7 @@ impl Survey<'_> {
         // A column wins over a function, so one relation's own columns need no asking about.
         let Survey { footprint, findings, functions, .. } = &*self;
         let is_column = |name: &&String| match &findings.tables[..] {
-            [table] if footprint.size.mentions == 1 => {
-                table.columns.values().any(|column| column.name == **name)
-            }
+            [table] if footprint.size.mentions == 1 => table.column(name).is_some(),
             _ => false,
         };
         let fields = footprint.fields.iter().filter(|name| !is_column(name));
@@ -153,7 +153,7 @@ impl Survey<'_> {
             let is_named =
                 is_cast || COMPARISONS.contains(&name) || footprint.operators.contains(name);
             if may_be_constant || is_named && (takes_a_row || types.iter().all(is_reached)) {
-                let may_be_constant = may_be_constant || self.has_views();
+                let may_be_constant = may_be_constant || self.may_have_constant_columns();
                 self.follow_function(
                     number(function)?,
                     Use { reach: Reach::Planned, may_be_constant },
@@ -200,10 +200,29 @@ impl Survey<'_> {
         answer.iter().try_for_each(|row| self.read_function(row, call))
     }
 
+    /// Follows something that must have no effects, if it may run another number of times.
+    pub(super) fn follow_repeated(
+        &mut self,
+        is_repeated: bool,
+        follow: impl FnOnce(&mut Self) -> Result<(), Reason>,
+    ) -> Result<(), Reason> {
+        let was_repeated = self.functions.is_repeated;
+        self.functions.is_repeated |= is_repeated;
+        let outcome = follow(self);
+        self.functions.is_repeated = was_repeated;
+        outcome
+    }
+
     fn read_function(&mut self, row: &[String], call: Use) -> Result<(), Reason> {
+        // The planner calls any other than a volatile function, to fold it or for its estimates.
+        let is_repeated = call.reach == Reach::Planned && columns::<9>(row)?[3] != "v";
+        self.follow_repeated(is_repeated, |survey| survey.follow_definition(row, call))
+    }
+
+    fn follow_definition(&mut self, row: &[String], call: Use) -> Result<(), Reason> {
         let [oid, name, language, volatility, is_set, is_plain, _, source, tree] = columns(row)?;
         let oid: u32 = number(oid)?;
-        if !self.functions.visits.insert((oid, call)) {
+        if !self.functions.visits.insert((oid, call, self.functions.is_repeated)) {
             return Ok(());
         }
         if self.functions.visits.len() > MOST_FUNCTIONS {
@@ -214,6 +233,7 @@ impl Survey<'_> {
         let may_fold = is_planned && call.may_be_constant && volatility == "i";
         let is_plain_sql = is_planned && language == "sql" && is_plain == "t";
         let body = Body::new(source);
+        let has_effects = body.has_effects() || volatility == "v" && !tree.is_empty();
         let may_inline = is_plain_sql && !body.reads_or_fills_a_table();
         if may_inline || may_fold {
             // The call is no longer in the plan, so running the plan does not check this.
@@ -231,17 +251,22 @@ impl Survey<'_> {
                 return Err(Reason::Unprovable);
             }
             _ if body.is_introspective() => return Err(Reason::Introspection),
-            // The planner calls such a function for its estimates, so more or less often than before.
-            _ if is_planned && volatility != "v" && body.has_effects() => {
-                return Err(Reason::Unprovable);
-            }
+            _ if self.functions.is_repeated && has_effects => return Err(Reason::Unprovable),
             "sql" | "plpgsql" if !body.has_any(&["execute"]) => {}
             // Nothing shows what it will run.
             _ => return Err(Reason::Unprovable),
         }
-        self.assert(format!(
-            "pg_catalog.md5(pg_catalog.pg_get_functiondef({oid}::pg_catalog.oid))"
-        ));
+        if fields_of(tree, &[":relid"]).iter().all(|&relation| relation == 0) {
+            self.assert(format!(
+                "pg_catalog.md5(pg_catalog.pg_get_functiondef({oid}::pg_catalog.oid))"
+            ));
+        } else {
+            // Writing out this definition would lock the relations in it.
+            self.assert_from_the_catalog(format!(
+                "(SELECT pg_catalog.concat(xmin, ctid) FROM pg_catalog.pg_proc \
+                 WHERE oid OPERATOR(pg_catalog.=) '{oid}')"
+            ));
+        }
         // The tree has the defaults of its arguments, and a body that was written as `BEGIN ATOMIC`.
         let may_write = volatility == "v" && language == "sql";
         self.follow_tree(tree, call.reach, if may_write { Writes::ALL } else { Writes::NONE })?;
@@ -272,8 +297,16 @@ impl Survey<'_> {
             let schemas = if is_known { survey.schemas_for(&schema) } else { Vec::new() };
             Question::Fixed(subject, vec![name, array(schemas)])
         };
+        let relations = body.relations();
         for name in body.calls() {
-            for row in self.ask(question(self, Fixed::FunctionsNamed, name))?.iter() {
+            let candidates = self.ask(question(self, Fixed::FunctionsNamed, name.clone()))?;
+            // The function may be created later.
+            if candidates.is_empty() && !relations.contains(&name) && !is_always_known(&name.1) {
+                let schemas = self.schemas_for(&name.0);
+                self.functions.open_schemas.extend(schemas);
+                self.functions.open_names.insert(name.1);
+            }
+            for row in candidates.iter() {
                 self.read_function(row, Use { reach: Reach::Running, may_be_constant: false })?;
             }
         }
@@ -283,9 +316,8 @@ impl Survey<'_> {
                 self.reach_function(number(function)?, Reach::Running)?;
             }
         }
-        let may_write = body.has_any(&["insert", "update", "delete", "merge", "truncate"]);
-        let writes = if may_write { Writes::ALL } else { Writes::NONE };
-        for name in body.relations() {
+        let writes = if body.may_write() { Writes::ALL } else { Writes::NONE };
+        for name in relations {
             for oid in self.ask(question(self, Fixed::RelationsNamed, name))?.iter().flatten() {
                 self.reach_relation(number(oid)?, Reach::Running, writes, true)?;
             }

@@ -8,7 +8,8 @@ use ahash::AHashSet;
 use super::{Reach, Survey, columns, fields_of, number, numbers};
 use crate::Reason;
 use crate::footprint::{Arguments, Column, Writes};
-use crate::relay::catalog::{FIRST_USER_OID, Fixed, Question};
+use crate::lex::oid::{BOOL, INT2, INT4, INT8, NUMERIC, TEXT, VARCHAR};
+use crate::relay::catalog::{FIRST_USER_OID, Fixed, Limit, Question};
 
 /// Making a generic plan locks every partition, so it is not even tried with more than these.
 const MOST_PLANNED_PARTITIONS: usize = 16;
@@ -32,16 +33,36 @@ pub(crate) struct Table {
     pub partition_key: String,
 }
 
+impl Table {
+    pub fn column(&self, name: &str) -> Option<&Attribute> {
+        self.columns.values().find(|column| column.name == name)
+    }
+}
+
 pub(crate) struct Attribute {
     pub name: String,
     /// With its modifier, which is -1 if it has none.
     pub(super) own_type: (u32, i32),
     has_default: bool,
     is_generated: bool,
+    pub is_never_null: bool,
+}
+
+impl Attribute {
+    /// Whether its values are written alike if they are equal.
+    pub fn has_one_spelling(&self) -> bool {
+        const DATES_AND_TIMES: [u32; 4] = [1082, 1083, 1114, 1184];
+        match self.own_type {
+            (BOOL | INT2 | INT4 | INT8 | TEXT | VARCHAR, _) | (NUMERIC, 0..) => true,
+            (oid, _) => DATES_AND_TIMES.contains(&oid),
+        }
+    }
 }
 
 pub(crate) struct Index {
+    oid: u32,
     pub name: String,
+    /// No two rows have the same key at any moment, unless it has a NULL.
     pub is_unique: bool,
     /// The name of each key's column, or `None` for an expression.
     pub keys: Vec<Option<String>>,
@@ -69,6 +90,12 @@ impl Survey<'_> {
         self.findings.tables.iter().any(|table| table.is_view)
     }
 
+    /// The planner replaces a column of a view, or a generated one, with its expression.
+    pub(super) fn may_have_constant_columns(&self) -> bool {
+        let mut columns = self.findings.tables.iter().flat_map(|table| table.columns.values());
+        self.has_views() || columns.any(|column| column.is_generated)
+    }
+
     pub(super) fn reach_relation(
         &mut self,
         oid: u32,
@@ -86,6 +113,11 @@ impl Survey<'_> {
         let attributes = if is_planned { self.attributes(oid)? } else { BTreeMap::new() };
         let indexes =
             if is_planned && is_scanned { self.indexes(oid, &attributes)? } else { Vec::new() };
+        if is_planned && self.footprint.names_a_constraint {
+            // Renaming an index renames its constraint, and is no change to its table.
+            let indexes = self.indexes(oid, &attributes)?;
+            self.findings.relations.extend(indexes.iter().map(|index| index.oid));
+        }
         if writes.overlaps(Writes::INSERT.and(Writes::UPDATE)) {
             self.follow_expressions(oid, reach, &attributes)?;
             if !is_planned {
@@ -158,12 +190,14 @@ impl Survey<'_> {
     fn attributes(&mut self, oid: u32) -> Result<BTreeMap<i16, Attribute>, Reason> {
         let mut attributes = BTreeMap::new();
         for row in self.ask(Question::about(Fixed::Columns, oid))?.iter() {
-            let [position, name, type_oid, modifier, has_default, generated] = columns(row)?;
+            let [position, name, type_oid, modifier, has_default, generated, not_null] =
+                columns(row)?;
             let attribute = Attribute {
                 name: name.to_owned(),
                 own_type: (number(type_oid)?, number(modifier)?),
                 has_default: has_default == "t",
                 is_generated: !generated.is_empty(),
+                is_never_null: not_null == "t",
             };
             attributes.insert(number(position)?, attribute);
         }
@@ -179,9 +213,10 @@ impl Survey<'_> {
         let name_of =
             |position: u32| Some(attributes.get(&position.try_into().ok()?)?.name.clone());
         let index = |row: &Vec<String>| {
-            let [name, method, is_unique, count, keys, predicate] = columns(row)?;
+            let [oid, name, method, is_unique, count, keys, predicate] = columns(row)?;
             let tested = fields_of(predicate, &[":varattno"]);
             Ok(Index {
+                oid: number(oid)?,
                 name: name.to_owned(),
                 is_unique: is_unique == "t",
                 keys: numbers(keys).take(number(count)?).map(name_of).collect(),
@@ -318,11 +353,22 @@ impl Survey<'_> {
             let named = self.relations.named.iter().find(|(name, _)| *name == store.table);
             let Some(table) = named.and_then(|&(_, oid)| self.table(oid)) else { continue };
             let column = match &store.column {
-                Column::Named(name) => table.columns.values().find(|column| column.name == *name),
+                Column::Named(name) => table.column(name),
                 Column::Position(position) => table.columns.values().nth(*position),
             };
-            if let Some(limit) = column.and_then(|column| self.types.limit_of(column.own_type)) {
-                self.findings.limits.extend(store.params.iter().map(|&index| (index, limit)));
+            let Some(column) = column else { continue };
+            let (oid, modifier) = self.types.base_of(column.own_type);
+            let (whole, each) = (Limit::of(oid, modifier), Limit::of_elements(oid, modifier));
+            let computed = match each {
+                None | Some(Limit::Years) => None,
+                // The preflight converts a number, but its cast would cut a string short.
+                Some(Limit::Between(..) | Limit::Magnitude(..)) if store.is_shown => None,
+                Some(_) => Some(Limit::Unknown),
+            };
+            for (params, limit) in
+                [(&store.params, whole), (&store.elements, each), (&store.operands, computed)]
+            {
+                self.findings.limits.extend(params.iter().filter_map(|&it| Some((it, limit?))));
             }
         }
     }

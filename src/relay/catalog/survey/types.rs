@@ -10,7 +10,7 @@ use super::{Reach, Survey, columns, number};
 use crate::Reason;
 use crate::footprint::Writes;
 use crate::relay::catalog::question::array;
-use crate::relay::catalog::{ALIAS_TYPES, FIRST_ADDED_TYPE, Fixed, Limit, Question, literal};
+use crate::relay::catalog::{ALIAS_TYPES, FIRST_ADDED_TYPE, Fixed, Question, literal};
 
 const MOST_LABELS: usize = 2_000;
 
@@ -28,9 +28,9 @@ pub(super) struct Reached {
 }
 
 impl Reached {
-    pub fn limit_of(&self, own_type: (u32, i32)) -> Option<Limit> {
-        let (oid, modifier) = self.bases.get(&own_type.0).copied().unwrap_or(own_type);
-        Limit::of(oid, modifier)
+    /// A type and its modifier, or those that it is based on if it is a domain.
+    pub fn base_of(&self, own_type: (u32, i32)) -> (u32, i32) {
+        self.bases.get(&own_type.0).copied().unwrap_or(own_type)
     }
 }
 
@@ -79,12 +79,18 @@ impl Survey<'_> {
             "d" if is_domain(base) && may_be_converted_to => return Err(Reason::Unprovable),
             // The elements of an inline array are checked during analysis only.
             _ if is_domain(element) && has_inline_strings => return Err(Reason::Unprovable),
-            "c" if has_inline_strings || footprint.uses_fields => return Err(Reason::Unprovable),
+            // A call or an inlined function can read a field of an operand.
+            "c" if has_inline_strings || footprint.uses_fields || is_operand => {
+                return Err(Reason::Unprovable);
+            }
             "r" | "m" if has_inline_strings => return Err(Reason::Unprovable),
             "e" => _ = self.types.enums.insert(oid, name.to_owned()),
             "d" => {
                 self.types.bases.insert(oid, (base, number(modifier)?));
-                self.follow_tree(checks, Reach::Running, Writes::NONE)?;
+                // A bound value of a domain is checked twice.
+                self.follow_repeated(may_be_converted_to, |survey| {
+                    survey.follow_tree(checks, Reach::Running, Writes::NONE)
+                })?;
                 if footprint.modifies() {
                     self.follow_tree(default, Reach::Planned, Writes::NONE)?;
                     self.assert_from_the_catalog(format!(

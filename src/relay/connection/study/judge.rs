@@ -71,7 +71,7 @@ impl Trial<'_> {
         let types = description.types;
 
         let (generic, custom) = (next_plan(replies)?, next_plan(replies)?);
-        let traits = generic.judge(footprint, &findings, &sample.long_arrays);
+        let traits = generic.judge(footprint, &findings, &types, &sample.long_arrays);
         let mut traits =
             traits.map_err(|(reason, suspects)| wish.refusal(reason, suspects, &types))?;
         let shape = generic.shape(&findings);
@@ -93,7 +93,8 @@ impl Trial<'_> {
             findings,
             returns_rows: description.returns_rows,
             modifies: footprint.modifies(),
-            preflight: preflight(&traits.early_calls, types.len()),
+            computed_params: footprint.computed_params.clone(),
+            preflight: preflight(&traits.early_expressions, types.len()),
             types,
             shape,
             tested_params: std::mem::take(&mut traits.tested_params),
@@ -164,7 +165,7 @@ pub(super) fn look(
     Err(wish.refusal(reason, approval.tested_params.clone(), &approval.types).into())
 }
 
-/// Joins calls from a plan into one statement, whose parameters are numbered afresh.
+/// Joins expressions into one statement, whose parameters are numbered afresh.
 fn preflight(calls: &[String], param_count: usize) -> Option<Preflight> {
     let calls = Some(calls.join(", ")).filter(|calls| !calls.is_empty())?;
     let mut preflight = Preflight { sql: "SELECT ".to_owned(), params: Vec::new() };
