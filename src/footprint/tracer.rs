@@ -57,6 +57,10 @@ impl<'a> ScopedVisitor<'a> for Tracer<'_, 'a> {
                 }
             }
             Node::InferClause(target) => footprint.names_a_constraint |= target.conname().is_some(),
+            // The names in a conflict target are looked up during analysis only.
+            Node::IndexElem(key) => {
+                footprint.is_unprovable |= !key.opclass().is_empty() || !key.collation().is_empty();
+            }
             Node::JoinExpr(join) => {
                 footprint.size.joins += 1;
                 footprint.operands.may_be_any |= join.is_natural();
@@ -215,6 +219,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
         }
         settings.extend(string.contains('{').then_some("array_nulls"));
         settings.extend(string.contains('<').then_some("xmloption"));
+        settings.extend((!string.is_ascii()).then_some("client_encoding"));
         let lookups = &mut self.footprint.lookups;
         lookups.extend(settings.into_iter().map(Lookup::Setting));
         lookups.extend(may_be_a_bare_time(string).then_some(Lookup::Today));
@@ -239,6 +244,9 @@ impl<'s, 'a> Tracer<'s, 'a> {
             let settings = ["bytea_output", "extra_float_digits"];
             self.footprint.lookups.extend(settings.map(Lookup::Setting));
         }
+        // Such a string names roles, which are looked up during analysis only.
+        self.footprint.is_unprovable |=
+            name == "aclitem" && cast.arg().and_then(Node::as_constant).is_some();
         if !name.starts_with("reg") || !is_builtin_type(name) {
             return;
         }

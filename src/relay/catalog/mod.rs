@@ -32,11 +32,11 @@ pub(super) const FIRST_ADDED_TYPE: u32 = 10_000;
 /// Objects from this OID up were made after `initdb`.
 const FIRST_USER_OID: u32 = 16_384;
 
-/// `regproc`, `regclass` and the other aliases of `oid`, and their arrays. A string of one of
-/// these types is looked up during analysis.
-const ALIAS_TYPES: [u32; 22] = [
-    24, 1008, 2202, 2203, 2204, 2205, 2206, 2207, 2208, 2209, 2210, 2211, 3734, 3735, 3769, 3770,
-    4089, 4090, 4096, 4097, 4191, 4192,
+/// `regproc`, `regclass` and the other aliases of `oid`, `aclitem`, and their arrays. A string of
+/// one of these types is looked up during analysis.
+const ALIAS_TYPES: [u32; 24] = [
+    24, 1008, 1033, 1034, 2202, 2203, 2204, 2205, 2206, 2207, 2208, 2209, 2210, 2211, 3734, 3735,
+    3769, 3770, 4089, 4090, 4096, 4097, 4191, 4192,
 ];
 
 /// Whether a value of this type is looked up in the catalog when it is read.

@@ -260,6 +260,37 @@ fn a_change_that_needs_no_lock_is_seen_by_a_transaction_that_has_run_the_stateme
 }
 
 #[test]
+fn what_only_analysis_looks_up_is_looked_up_for_each_query() {
+    for (setup, sql, change) in [
+        (
+            "CREATE DOMAIN d AS int",
+            "SELECT coalesce('{1}'::d[], NULL) FROM users WHERE id = {n}",
+            "ALTER DOMAIN d ADD CHECK (VALUE > 5)",
+        ),
+        (
+            "CREATE OPERATOR CLASS k FOR TYPE int USING btree AS OPERATOR 3 =, FUNCTION 1 btint4cmp(int, int);
+             CREATE TABLE t (c int); CREATE UNIQUE INDEX ON t (c k)",
+            "INSERT INTO t VALUES ({n}) ON CONFLICT (c k) DO NOTHING",
+            "ALTER OPERATOR CLASS k USING btree RENAME TO j",
+        ),
+    ] {
+        let mut pair = Pair::new();
+        pair.behind_its_back(setup);
+        pair.warm(sql);
+        pair.behind_its_back(change);
+        assert!(has_error(&pair.both(&numbered(sql, 21))), "{change}");
+    }
+    // Both databases have the same roles.
+    let mut admin = Client::connect(SERVER.port, "postgres");
+    let sql = "SELECT coalesce('leaver=r/postgres'::aclitem, NULL) FROM users WHERE id = {n}";
+    let mut pair = Pair::new();
+    admin.run("CREATE ROLE leaver");
+    pair.warm(sql);
+    admin.run("DROP ROLE leaver");
+    assert!(has_error(&pair.both(&numbered(sql, 21))));
+}
+
+#[test]
 fn a_trigger_gets_the_clients_text_however_it_comes_by_it() {
     for (setup, value) in [
         ("SELECT", "query_to_xml('SELECT current_query()', true, true, '')"),

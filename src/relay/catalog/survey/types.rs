@@ -78,7 +78,9 @@ impl Survey<'_> {
             // not when the domain under it does.
             "d" if is_domain(base) && may_be_converted_to => return Err(Reason::Unprovable),
             // The elements of an inline array are checked during analysis only.
-            _ if is_domain(element) && has_inline_strings => return Err(Reason::Unprovable),
+            "d" if footprint.inline_strings.iter().any(|string| is_array(string)) => {
+                return Err(Reason::Unprovable);
+            }
             // A call or an inlined function can read a field of an operand.
             "c" if has_inline_strings || footprint.uses_fields || is_operand => {
                 return Err(Reason::Unprovable);
@@ -111,7 +113,6 @@ impl Survey<'_> {
         // Arrays may quote or escape the characters of a label.
         let plain = |text: &str| text.replace(['"', '\\'], "");
         let is_used = |label: &&String| {
-            let is_array = |string: &str| string.trim_start().starts_with(['{', '[']);
             let has_it =
                 |string: &String| is_array(string) && plain(string).contains(&plain(label));
             strings.contains(label) || strings.iter().any(has_it)
@@ -146,4 +147,9 @@ impl Survey<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a string could be read as an array.
+fn is_array(string: &str) -> bool {
+    string.trim_start().starts_with(['{', '['])
 }
