@@ -19,6 +19,7 @@ const SESSION: &[&str] = &[
     "server",
     "pg_catalog\tpublic",
     "settings",
+    "tuning",
     "ISO, MDY",
     "auto",
     "read committed",

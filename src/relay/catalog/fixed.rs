@@ -33,6 +33,25 @@ macro_rules! set_locally {
     };
 }
 
+/// The values of the settings that sway the analysis or the plan of any statement, and that neither
+/// the server reports nor a guard asserts. One that this version lacks reads as NULL.
+macro_rules! tuning {
+    () => {
+        "ARRAY(SELECT pg_catalog.current_setting(pg_catalog.unnest('{\
+        client_min_messages, escape_string_warning, quote_all_identifiers, xmloption, \
+        restrict_nonsystem_relation_kind, constraint_exclusion, from_collapse_limit, \
+        join_collapse_limit, max_parallel_workers_per_gather, work_mem, hash_mem_multiplier, \
+        effective_cache_size, seq_page_cost, random_page_cost, cpu_tuple_cost, \
+        cpu_index_tuple_cost, cpu_operator_cost, parallel_setup_cost, parallel_tuple_cost, \
+        enable_seqscan, enable_indexscan, enable_indexonlyscan, enable_bitmapscan, enable_tidscan, \
+        enable_nestloop, enable_hashjoin, enable_mergejoin, enable_material, enable_memoize, \
+        enable_sort, enable_incremental_sort, enable_hashagg, enable_presorted_aggregate, \
+        enable_group_by_reordering, enable_distinct_reordering, enable_self_join_elimination, \
+        enable_partition_pruning, enable_partitionwise_join, enable_partitionwise_aggregate\
+        }'::pg_catalog.text[]), true))::pg_catalog.text"
+    };
+}
+
 macro_rules! functions_where {
     ($condition:literal) => {
         concat!(
@@ -62,6 +81,11 @@ fixed_statements! {
     FreshSnapshot = "SELECT WHERE (CASE WHEN pg_catalog.starts_with(\
         pg_catalog.current_setting('transaction_isolation'), 'read') THEN 't' \
         ELSE 'pg_parameterize: the snapshot is too old for a guard' END)::pg_catalog.bool";
+    /// Fails unless it is given the session's [tuning](super::Identity::tuning).
+    SameTuning = concat!(
+        "SELECT WHERE (CASE WHEN pg_catalog.texteq(", tuning!(), ", $1) THEN 't' \
+        ELSE 'pg_parameterize: the settings of the session have changed' END)::pg_catalog.bool"
+    );
 
     /// Starts each part of a study, which gives way to any lock, and reads the server's clock.
     Clock = "SELECT EXTRACT(epoch FROM pg_catalog.clock_timestamp()), \
@@ -81,7 +105,7 @@ fixed_statements! {
     CatalogPath = set_locally!("search_path" = "pg_catalog, pg_temp");
 
     /// [`Identity`](super::Identity) reads this.
-    Session = "SELECT pg_catalog.concat_ws(' ', \
+    Session = concat!("SELECT pg_catalog.concat_ws(' ', \
             EXTRACT(epoch FROM pg_catalog.pg_postmaster_start_time()), \
             pg_catalog.pg_relation_filepath('1259')), \
         pg_catalog.array_to_string(pg_catalog.current_schemas(true), '\t'), \
@@ -89,20 +113,13 @@ fixed_statements! {
             pg_catalog.current_setting('TimeZone'), pg_catalog.current_setting('IntervalStyle'), \
             pg_catalog.current_setting('timezone_abbreviations'), \
             pg_catalog.current_setting('array_nulls'), \
-            pg_catalog.current_setting('transform_null_equals'), \
-            pg_catalog.current_setting('enable_seqscan'), \
-            pg_catalog.current_setting('enable_indexscan'), \
-            pg_catalog.current_setting('enable_bitmapscan'), \
-            pg_catalog.current_setting('enable_nestloop'), \
-            pg_catalog.current_setting('enable_hashjoin'), \
-            pg_catalog.current_setting('enable_sort'), \
-            pg_catalog.current_setting('random_page_cost'), pg_catalog.current_setting('work_mem')), \
+            pg_catalog.current_setting('transform_null_equals')), ", tuning!(), ", \
         pg_catalog.current_setting('DateStyle'), pg_catalog.current_setting('plan_cache_mode'), \
         pg_catalog.current_setting('default_transaction_isolation'), \
         pg_catalog.current_setting('transaction_isolation'), \
         pg_catalog.current_setting('client_connection_check_interval'), \
         pg_catalog.pg_backend_pid(), pg_catalog.pg_is_in_recovery(), \
-        pg_catalog.current_setting('server_version_num')";
+        pg_catalog.current_setting('server_version_num')");
     /// Whether a statement reaches the server under its own name. Some poolers rename them.
     OwnName = "SELECT FROM pg_catalog.pg_prepared_statement() \
         WHERE pg_catalog.texteq(name, 'pg_parameterize')";

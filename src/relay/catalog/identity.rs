@@ -1,5 +1,6 @@
 //! Who and where a session really is, as the server tells it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -14,6 +15,8 @@ pub(crate) struct Identity {
     pub scope: u64,
     /// The schemas that are searched, in order, with those that the path only implies.
     pub schemas: Vec<String>,
+    /// The values of the planner's settings, and of a few like them, which no other check covers.
+    pub tuning: Arc<str>,
     pub puts_the_day_first: bool,
     /// The session has told the server to plan every run afresh.
     pub forces_custom_plans: bool,
@@ -31,8 +34,9 @@ pub(crate) struct Identity {
 impl Identity {
     /// Reads the answer to [`Fixed::Session`](super::Fixed::Session).
     pub fn read(answer: &Answer) -> Option<Identity> {
-        let (shared, own) = answer.first()?.split_at_checked(6)?;
-        let [database, schemas, _, date_style, plan_mode, default_isolation] = shared else {
+        let (shared, own) = answer.first()?.split_at_checked(7)?;
+        let [database, schemas, _, tuning, date_style, plan_mode, default_isolation] = shared
+        else {
             return None;
         };
         let [isolation, check_interval, pid, is_standby, version] = own else { return None };
@@ -40,6 +44,7 @@ impl Identity {
             database: xxh3_64(database.as_bytes()),
             scope: shared.iter().fold(0, |hash, text| xxh3_64_with_seed(text.as_bytes(), hash)),
             schemas: schemas.split('\t').map(str::to_owned).collect(),
+            tuning: tuning.as_str().into(),
             puts_the_day_first: date_style.ends_with("DMY"),
             forces_custom_plans: plan_mode == "force_custom_plan",
             keeps_snapshots: !default_isolation.starts_with("read"),

@@ -19,6 +19,8 @@ use crate::{RelayGroup, TransactionStatus};
 const MOST_SETTINGS: usize = 64;
 const MOST_UNCOMMITTED: usize = 256;
 const MOST_IDENTITIES: usize = 256;
+/// A reload or a trigger changes settings with no call to show for it, so they are checked this often.
+const RUNS_BETWEEN_CHECKS: u32 = 64;
 
 /// The settings in a session's identity that the server reports whenever they change.
 const REPORTED: [&str; 5] =
@@ -35,8 +37,18 @@ pub(super) struct Session {
     reported: [u64; REPORTED.len()],
     /// The name of the latest call that could have changed the session.
     last_call: Option<u64>,
-    /// What the server said of the session when it had each key.
-    identities: AHashMap<u64, (Arc<Identity>, Scope)>,
+    /// How many such calls there have been.
+    calls: u64,
+    runs_since_check: u32,
+    identities: AHashMap<u64, Known>,
+}
+
+/// What the server said of the session when it had some key.
+struct Known {
+    identity: Arc<Identity>,
+    scope: Scope,
+    /// How many calls there had been when its tuning was last found unchanged.
+    calls: u64,
 }
 
 impl Session {
@@ -91,6 +103,7 @@ impl Session {
             }
             Change::Call { name, arguments } => {
                 self.last_call = Some(name);
+                self.calls += 1;
                 if !group.is_setter(name, now) || self.uncommitted.len() >= MOST_UNCOMMITTED {
                     return;
                 }
@@ -135,7 +148,26 @@ impl Session {
     }
 
     pub fn identity(&self) -> Option<(&Arc<Identity>, Scope)> {
-        self.identities.get(&self.key()).map(|(identity, scope)| (identity, *scope))
+        self.identities.get(&self.key()).map(|known| (&known.identity, known.scope))
+    }
+
+    /// The tuning that the next prepared run must check, if it may have changed unseen.
+    pub fn doubted_tuning(&self) -> Option<Arc<str>> {
+        let known = self.identities.get(&self.key())?;
+        let is_due = known.calls != self.calls || self.runs_since_check >= RUNS_BETWEEN_CHECKS;
+        is_due.then(|| known.identity.tuning.clone())
+    }
+
+    pub fn count_prepared_run(&mut self, has_checked_tuning: bool) {
+        self.runs_since_check = self.runs_since_check.saturating_add(1);
+        if has_checked_tuning && let Some(known) = self.identities.get_mut(&self.key()) {
+            (known.calls, self.runs_since_check) = (self.calls, 0);
+        }
+    }
+
+    /// Whether the server said something else of the tuning when the session last had this key.
+    pub fn is_retuned(&self, key: u64, identity: &Identity) -> bool {
+        self.identities.get(&key).is_some_and(|known| known.identity.tuning != identity.tuning)
     }
 
     /// Takes what the server said when the session had this key and these settings.
@@ -144,7 +176,7 @@ impl Session {
             self.identities.clear();
         }
         let scope = Scope { database: identity.database, session: identity.scope ^ settings };
-        self.identities.insert(key, (Arc::new(identity), scope));
+        self.identities.insert(key, Known { identity: Arc::new(identity), scope, calls: 0 });
     }
 
     pub fn forget_identities(&mut self) {

@@ -58,6 +58,7 @@ pub mod check {
     pub const STATEMENT: Duration = micros(5);
     pub const FACT: Duration = micros(2);
     pub const CATALOG_READ: Duration = micros(9);
+    pub const TUNING: Duration = micros(15);
     pub const IMPATIENCE: Duration = micros(12);
     /// Setting and releasing a savepoint, and catching up with other sessions' changes.
     pub const SAVEPOINT: Duration = micros(15);

@@ -78,6 +78,60 @@ fn a_change_inside_a_function_or_do_is_caught_and_then_foreseen() {
     }
 }
 
+/// A setting that no guard asserts, a value for it, and a statement whose answer that changes.
+const TUNINGS: [(&str, &str, &str); 4] = [
+    ("enable_hashagg", "off", "SELECT DISTINCT v FROM heap WHERE k = {n}"),
+    ("xmloption", "document", "SELECT coalesce('a'::xml, NULL) FROM users WHERE id = {n}"),
+    ("quote_all_identifiers", "on", "SELECT coalesce(quote_ident('a'), v) FROM heap WHERE k = {n}"),
+    ("client_min_messages", "notice", "SELECT born::timestamp(9) FROM users WHERE id = {n}"),
+];
+
+fn prepared_under_usual_tuning(sql: &str) -> (Pair, Transcript) {
+    let mut pair = with_other_schema();
+    pair.run(
+        "CREATE TABLE heap AS SELECT i % 100 AS k, md5((i % 3)::text) AS v FROM generate_series(1, 9000) i;
+         CREATE INDEX ON heap (k); ANALYZE heap; SET client_min_messages = error",
+    );
+    assert!(pair.warm(sql), "{sql}");
+    let answer = pair.both(&numbered(sql, 1));
+    (pair, answer)
+}
+
+#[test]
+fn a_call_that_tunes_the_session_is_caught_by_the_next_run() {
+    for (name, value, sql) in TUNINGS {
+        for call in [
+            format!("SELECT put('{name}', '{value}')"),
+            format!("BEGIN; DO $$BEGIN SET {name} = {value}; END$$"),
+        ] {
+            let (mut pair, before) = prepared_under_usual_tuning(sql);
+            pair.run(&call);
+            assert_ne!(pair.both(&numbered(sql, 1)), before, "{call}");
+            (2..20).for_each(|n| drop(pair.both(&numbered(sql, n))));
+        }
+    }
+}
+
+#[test]
+fn a_call_that_changes_nothing_costs_no_statement_its_place() {
+    let (_, _, sql) = TUNINGS[0];
+    let (mut pair, _) = prepared_under_usual_tuning(sql);
+    for n in 0..100 {
+        pair.run(if n < 10 { "DO $$BEGIN END$$" } else { "SHOW work_mem" });
+        assert!(pair.is_prepared(&numbered(sql, 1)));
+    }
+    assert_eq!(pair.group.stats().fallbacks(), 0);
+}
+
+#[test]
+fn tuning_with_no_call_to_show_for_it_is_caught_within_64_runs() {
+    let (name, value, sql) = TUNINGS[0];
+    let (mut pair, before) = prepared_under_usual_tuning(sql);
+    pair.run(&format!("VALUES (put('{name}', '{value}'))"));
+    (0..64).for_each(|_| drop(pair.relayed.run(&numbered(sql, 1))));
+    assert_ne!(pair.both(&numbered(sql, 1)), before);
+}
+
 #[test]
 fn a_change_by_a_trigger_is_caught() {
     let mut pair = with_other_schema();

@@ -12,7 +12,7 @@ use crate::relay::connection::request::Request;
 use crate::relay::connection::script::{SAVEPOINT, Script};
 use crate::relay::connection::unnamed::Content;
 use crate::relay::policy::Approval;
-use crate::relay::protocol::write::{self, ALL_ROWS, NO_VALUES};
+use crate::relay::protocol::write::{self, ALL_ROWS, NO_VALUES, Value};
 use crate::relay::protocol::{FromClient, FromServer, HEADER, Handling, Route, Target, read};
 
 const fn step(route: Route, step: Step) -> Handling<Job> {
@@ -39,7 +39,8 @@ impl Run {
             Form::Query => (script.prefix, ""),
             Form::Unnamed | Form::Parsed => ("", script.prefix),
         };
-        let mut flight = Flight { script, portal, aside, has_savepoint_parsed };
+        let doubted_tuning = self.doubted_tuning.as_deref();
+        let mut flight = Flight { script, portal, aside, has_savepoint_parsed, doubted_tuning };
         if self.is_wrapped() && self.current == 0 {
             flight.script.command("BEGIN", CHORE);
         }
@@ -72,6 +73,7 @@ struct Flight<'a> {
     aside: &'a str,
     /// The unnamed statement will be our SAVEPOINT by now.
     has_savepoint_parsed: bool,
+    doubted_tuning: Option<&'a str>,
 }
 
 impl Flight<'_> {
@@ -107,6 +109,11 @@ impl Flight<'_> {
         }
         if let Some(guard) = &prepared.guard {
             self.ask(guard, NO_VALUES, Step::Proof);
+        }
+        if let Some(tuning) = self.doubted_tuning.take() {
+            let name = self.script.fixed(Fixed::SameTuning, CHORE);
+            let values = write::values(&[Value::text(Some(tuning.as_bytes()))], &[]);
+            self.ask(&name, &values, Step::Tuning);
         }
         if let (Some(name), Some(preflight)) = (&prepared.preflight, &approval.preflight) {
             let values = request.values();

@@ -10,6 +10,7 @@ mod messages;
 mod recovery;
 mod replies;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::Port;
@@ -35,6 +36,8 @@ pub(super) enum Step {
     Proof,
     /// Checking that the snapshot is fresh enough for the guard.
     Snapshot,
+    /// Checking that the session's settings have not changed unseen.
+    Tuning,
     Preflight,
     /// Anything else of the relay's own.
     Chore,
@@ -61,6 +64,8 @@ enum Cause {
     Resources,
     /// The transaction keeps its snapshot, which was not foreseen.
     OldSnapshot,
+    /// The session's settings have changed unseen.
+    Retuned,
     /// The Bind would have had to wait for a lock.
     Locked,
 }
@@ -99,6 +104,8 @@ pub(super) struct Run {
     is_in_block: bool,
     /// The latest ticket that was taken before this was sent, if its first member can vouch for it.
     ticket: Option<u64>,
+    /// What the first prepared member checks the session's settings against, until it has.
+    doubted_tuning: Option<Arc<str>>,
     sent_at: Instant,
     is_timed: bool,
     /// Replies that the client may yet not get.
@@ -122,6 +129,7 @@ impl Run {
             fresh_block: link.prediction.fresh_block(),
             is_in_block,
             ticket: approval.filter(can_vouch).map(Approval::latest_ticket),
+            doubted_tuning: link.prediction.session.doubted_tuning(),
             sent_at: port.now,
             is_timed: link.queue.is_settled() && !exchange.is_batch(),
             held: Vec::new(),

@@ -1,5 +1,7 @@
 //! What follows a run's ReadyForQuery: the client's own, or a way back from a statement that failed.
 
+use std::time::Instant;
+
 use super::messages::{CHORE, COMMIT};
 use super::{Cause, Run, Stage};
 use crate::relay::catalog::Fixed;
@@ -30,7 +32,7 @@ impl Run {
         let mut attempts = 0;
         match self.stage {
             Stage::Failed(cause) => {
-                self.learn_from(cause, link);
+                self.learn_from(cause, link, port.now);
                 return Ok(if is_idle {
                     self.fall_back(cause, status, link, studies, port)
                 } else {
@@ -69,7 +71,7 @@ impl Run {
         Ok(Phase::Passing)
     }
 
-    fn learn_from(&self, cause: Cause, link: &mut Link) {
+    fn learn_from(&self, cause: Cause, link: &mut Link, now: Instant) {
         let (Some(hot), Some(approval)) = (&self.member().hot, self.member().approval()) else {
             return;
         };
@@ -83,6 +85,10 @@ impl Run {
                 // Behind a gateway, it more likely means that this is another backend.
                 link.backend.is_behind_pooler |= link.backend.is_disguised();
                 link.cache.clear();
+            }
+            Cause::Retuned => {
+                link.prediction.session.blame_last_call(&link.group, now);
+                link.invalidate();
             }
             Cause::Resources => super::refuse(hot, Reason::ServerMemory, link),
             Cause::OldSnapshot => {

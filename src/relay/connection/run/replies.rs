@@ -12,6 +12,7 @@ use crate::relay::connection::link::Link;
 use crate::relay::connection::unnamed::Content;
 use crate::relay::connection::{Port, context, watch};
 use crate::relay::policy::Timing;
+use crate::relay::policy::ledger::check;
 use crate::relay::protocol::{FromServer, Route, read, report, write};
 
 /// Notices beyond this are passed on at once, though the run might yet fall back.
@@ -83,6 +84,11 @@ impl Run {
     /// From here on the query is sure to have its effects, as if it had been passed on.
     fn commit_to_member(&mut self, link: &mut Link, now: Instant) {
         self.stage = Stage::Executing;
+        let mut has_checked_tuning = false;
+        if self.member().choice.is_ok() {
+            has_checked_tuning = self.doubted_tuning.take().is_some();
+            link.prediction.session.count_prepared_run(has_checked_tuning);
+        }
         let member @ Member { request, hot, choice } = self.member();
         if self.exchange.form == Form::Query {
             link.predict_query(request.original.as_bytes(), now);
@@ -101,7 +107,8 @@ impl Run {
         }
         approval.count_run();
         hot.statement.record_outcome(Ok(()));
-        let (saving, checks) = (place.saving(approval.saving), place.checks(Some(approval)));
+        let saving = place.saving(approval.saving);
+        let checks = place.checks(Some(approval)) + check::TUNING * has_checked_tuning.into();
         link.group.ledger().count_run(&hot.statement.account, saving, checks);
         link.count(Ok(()));
     }
@@ -189,6 +196,7 @@ impl Run {
             (LOCK_NOT_AVAILABLE | b"25P02" | b"", _) => None,
             (b"26000", _) => Some(Cause::Deallocated),
             ([b'5', b'3', ..], _) => Some(Cause::Resources),
+            (_, Step::Tuning) => Some(Cause::Retuned),
             (_, Step::Snapshot) => Some(Cause::OldSnapshot),
             (_, Step::Preflight) | ([b'2', b'2' | b'3', ..], Step::Bind) => Some(Cause::Value),
             _ => Some(Cause::Change),

@@ -101,6 +101,9 @@ impl Study {
         if !is_fresh {
             link.prediction.transaction.keeps_snapshot = Some(true);
         }
+        if link.prediction.session.is_retuned(self.wish.hot.slot.session, &identity) {
+            link.invalidate();
+        }
         let session = &mut link.prediction.session;
         let has_changed = match &self.task {
             Task::Identify => false,
