@@ -7,7 +7,7 @@
 use std::error::Error;
 use std::sync::Arc;
 
-use pg_parameterize::{RelayGroup, RelayStats, RelayStream, Rewriter};
+use pg_parameterize::{RelayGroup, RelayStream, Rewriter};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::sync::{Mutex, mpsc};
@@ -18,24 +18,28 @@ type Server = RelayStream<TcpStream>;
 
 /// Server connections that clients borrow for a transaction at a time.
 pub struct Pool {
-    group: RelayGroup,
     check_in: mpsc::Sender<Server>,
     idle: Mutex<mpsc::Receiver<Server>>,
 }
 
 impl Pool {
-    /// Opens `size` connections.
-    pub async fn connect(address: &str, user: &str, size: usize) -> Result<Pool> {
-        let (group, rewriter) = (RelayGroup::default(), Rewriter::default());
+    /// Opens `size` connections, which share what they learn through the group.
+    pub async fn connect(
+        address: &str,
+        user: &str,
+        size: usize,
+        group: &RelayGroup,
+    ) -> Result<Pool> {
+        let rewriter = Rewriter::default();
         let (check_in, idle) = mpsc::channel(size);
         for _ in 0..size {
             let socket = TcpStream::connect(address).await?;
             socket.set_nodelay(true)?;
-            let mut server = RelayStream::new(socket, &group, &rewriter);
+            let mut server = RelayStream::new(socket, group, &rewriter);
             exchange(&mut server, &with_length(&format!("\0\x03\0\0user\0{user}\0\0"))).await?;
             check_in.send(server).await?;
         }
-        Ok(Pool { group, check_in, idle: Mutex::new(idle) })
+        Ok(Pool { check_in, idle: Mutex::new(idle) })
     }
 
     /// Sends a client's messages, and returns the bytes for the client. An error in its SQL is
@@ -83,13 +87,13 @@ async fn client(pool: Arc<Pool>) -> Result<()> {
 }
 
 /// Runs 8 clients over 2 connections.
-pub async fn demonstrate(address: &str, user: &str) -> Result<RelayStats> {
-    let pool = Arc::new(Pool::connect(address, user, 2).await?);
+pub async fn demonstrate(address: &str, user: &str, group: &RelayGroup) -> Result<()> {
+    let pool = Arc::new(Pool::connect(address, user, 2, group).await?);
     let mut clients = JoinSet::from_iter((0..8).map(|_| client(pool.clone())));
     while let Some(outcome) = clients.join_next().await {
         outcome??;
     }
-    Ok(pool.group.stats())
+    Ok(())
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -97,6 +101,8 @@ async fn main() -> Result<()> {
     let [_, address, user] = &Vec::from_iter(std::env::args())[..] else {
         return Err("usage: pooler HOST:PORT USER".into());
     };
-    println!("{:?}", demonstrate(address, user).await?);
+    let group = RelayGroup::default();
+    demonstrate(address, user, &group).await?;
+    println!("{:?}", group.stats());
     Ok(())
 }

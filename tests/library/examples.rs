@@ -55,10 +55,14 @@ fn the_manual_shows_the_drivers_own_lines_and_at_most_ten() {
 #[cfg(feature = "tokio")]
 #[tokio::test]
 async fn the_pooler_prepares_its_queries() {
+    use pg_parameterize::{RelayConfig, RelayGroup};
+
+    // With the default settings, how soon it prepares would depend on how busy the machine is.
+    let group = RelayGroup::new(RelayConfig::default().eager(true));
     let address = format!("127.0.0.1:{}", SERVER.port);
-    let stats = pooler::demonstrate(&address, "postgres").await.unwrap();
-    // It has the default settings, so how soon it prepares depends on how busy the machine is.
-    assert!(stats.prepared_runs() > 50 && stats.fallbacks() == 0, "{stats:?}");
+    pooler::demonstrate(&address, "postgres", &group).await.unwrap();
+    let stats = group.stats();
+    assert!(stats.prepared_runs() > 200 && stats.fallbacks() == 0, "{stats:?}");
 }
 
 #[cfg(feature = "tokio")]
@@ -67,7 +71,7 @@ async fn the_pooler_passes_on_a_syntax_error_and_keeps_its_connection() {
     use crate::support::client::query;
 
     let address = format!("127.0.0.1:{}", SERVER.port);
-    let pool = pooler::Pool::connect(&address, "postgres", 1).await.unwrap();
+    let pool = pooler::Pool::connect(&address, "postgres", 1, &Default::default()).await.unwrap();
     let mut held = None;
     let reply = pool.run(&mut held, &query("SELECT * FORM t")).await.unwrap();
     assert!(String::from_utf8_lossy(&reply).contains("C42601\0"));
