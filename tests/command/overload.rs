@@ -15,7 +15,8 @@ fn limited(limit: &str) -> Proxy {
     let mut command = Command::new("sh");
     command.args(["-c", &format!("ulimit {limit} && exec \"$@\""), "sh", crate::COMMAND, "proxy"]);
     command.args(["--listen", "0", "--metrics", "0", "--upstream", &SERVER.port.to_string()]);
-    Proxy::of(&mut command)
+    // Each thread holds descriptors, so their number must not depend on the machine.
+    Proxy::of(command.args(["--threads", "1"]))
 }
 
 fn connect(proxy: &Proxy) -> TcpStream {

@@ -75,12 +75,7 @@ impl Shared {
 
 pub fn run(given: Options) -> io::Result<()> {
     let Configured { options, overridden } = config::read(&given)?;
-    // A rewrite takes far less than the system calls around it, so a thread keeps up with several
-    // backends.
-    let threads = match options.threads {
-        Some(threads) => threads.get().into(),
-        None => std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(4)),
-    };
+    let threads = options.threads.map_or_else(Workers::usual_count, |threads| threads.get().into());
     let settings = Settings::load(options.clone())?;
     let addresses = Addresses {
         clients: Address::parse("--listen", &options.listen)?,

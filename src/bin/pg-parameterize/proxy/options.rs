@@ -40,7 +40,7 @@ pub struct Options {
     /// The most clients at once [default: 10000, or as many as descriptors allow]
     #[arg(long, value_name = "N")]
     pub max_clients: Option<NonZeroU32>,
-    /// The threads that relay queries [default: one for every four cores]
+    /// The threads that relay queries [default: one for each core, up to 16]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroU16>,
     /// Let clients from other machines in when the server asks for no password

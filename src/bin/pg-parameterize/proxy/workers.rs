@@ -6,9 +6,18 @@ use std::{io, thread};
 
 use tokio::runtime::{Builder, Handle};
 
+/// More would seldom be busy, and each holds file descriptors that clients could have.
+const MOST_BY_DEFAULT: usize = 16;
+
 pub struct Workers(Vec<Handle>);
 
 impl Workers {
+    /// One for each core. With fewer, cheap queries queue for the proxy while backends on the same
+    /// machine go idle, and waking those again costs the server more.
+    pub fn usual_count() -> usize {
+        thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_BY_DEFAULT))
+    }
+
     /// The threads run until the process exits.
     pub fn start(count: usize) -> io::Result<Workers> {
         let start_one = |_| {
