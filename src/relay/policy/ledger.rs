@@ -1,9 +1,9 @@
 //! Decides whether preparing pays, and bounds the loss where it does not.
 //!
 //! A group has one balance, in the server's time. It opens with a small credit, and gains two thirds
-//! of what prepared runs save and 4% of the least that all queries take. Every study is paid for in
+//! of what prepared runs save and 2.5% of the least that all queries take. Every study is paid for in
 //! advance, at an estimate, and settled by the server's own clock. None starts while the balance is
-//! negative. So on any traffic the server loses at most the opening credit, that 4%, and the amount
+//! negative. So on any traffic the server loses at most the opening credit, that 2.5%, and the amount
 //! by which the studies under way overrun their estimates.
 //!
 //! Within that bound, a statement is prepared on a connection once the runs that are expected there
@@ -23,7 +23,7 @@ const OPENING_CREDIT: Duration = Duration::from_millis(10);
 const MOST_CREDIT: Duration = Duration::from_millis(500);
 /// Below this balance, a study waits if one with a much better return has lately had to.
 const SCARCE: Duration = Duration::from_millis(5);
-const SHARE_OF_QUERIES: u32 = 25;
+const SHARE_OF_QUERIES: u32 = 40;
 /// A statement that has run some number of times is expected to run this many times as often again.
 const OPTIMISM: u32 = 4;
 
