@@ -12,13 +12,14 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use super::client::Client;
 
 /// Stops the server and removes its files when its input closes, which is when this process ends in
-/// any way.
+/// any way. Autovacuum is off, since it reaches the two databases of a comparison at different times
+/// and so would give them different plans.
 const KEEPER: &str = r#"
     trap '' INT TERM
     "$1/initdb" -D data -U postgres -A trust -E UTF8 --no-locale --no-sync >/dev/null &&
     { echo 'host all secretive 127.0.0.1/32 scram-sha-256'; cat data/pg_hba.conf; } >hba && mv hba data/pg_hba.conf &&
     "$1/pg_ctl" -D data -w -l log start >/dev/null \
-        -o "-p $2 -k $PWD -c listen_addresses=127.0.0.1 -c fsync=off -c jit=off -c TimeZone=UTC -c max_connections=200" &&
+        -o "-p $2 -k $PWD -c listen_addresses=127.0.0.1 -c fsync=off -c autovacuum=off -c jit=off -c TimeZone=UTC -c max_connections=200" &&
     { echo ready; read -r _; "$1/pg_ctl" -D data -w -m immediate stop >/dev/null; }
     rm -rf "$PWD"
 "#;
